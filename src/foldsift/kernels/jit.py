@@ -1,0 +1,67 @@
+"""How kernels are compiled, and where the machine code is kept."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+import platformdirs
+from llvmlite import binding
+
+CPU_FEATURES: str = (
+    binding.get_host_cpu_features().flatten()
+    if numba.config.CPU_FEATURES is None  # type: ignore[attr-defined]
+    else numba.config.CPU_FEATURES  # type: ignore[attr-defined]
+)
+
+# Kernels allocate nothing, so they need no reference counting.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
+@cache
+def cache_folder() -> Path:
+    """One folder for each kernel source and CPU.
+
+    numba misses a change in a kernel called from another file, and two kinds of node that
+    compile at once into one folder can give their different code the same file name.
+    """
+    source = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    target = f"{numba.__version__} {numba.config.CPU_NAME or binding.get_host_cpu_name()} {CPU_FEATURES}"  # type: ignore[attr-defined]
+    name = hashlib.sha256(source + target.encode()).hexdigest()[:16]
+    folder = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("foldsift")) / name
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        # A read-only home. The folder is private because numba executes what it finds there.
+        folder = Path(_private_folder().name)
+    return folder
+
+
+@cache
+def _private_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="foldsift-")
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    users_folder = numba.config.CACHE_DIR  # type: ignore[attr-defined]
+    numba.config.CACHE_DIR = str(cache_folder())  # type: ignore[attr-defined]
+    try:
+        return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = users_folder  # type: ignore[attr-defined]
+
+
+def helper(function: Callable[..., Any]) -> Any:
+    """Compile a function that only kernels call."""
+    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+def inline(function: Callable[..., Any]) -> Any:
+    """Compile a helper for inner loops into its callers."""
+    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)

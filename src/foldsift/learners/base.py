@@ -1,0 +1,71 @@
+"""The scikit-learn face of a learner."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import expit
+from sklearn.base import ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from foldsift.estimator import TwoClassEstimator
+
+
+class Learner(ClassifierMixin, TwoClassEstimator):
+    """A subclass gives `_fit` and `_score`, and keeps what it learns in arrays named `something_`."""
+
+    _threshold = 0.0
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self._fit(*self._training_data(X, y))
+        return self
+
+    def predict(self, X: ArrayLike) -> NDArray:
+        is_positive = self._checked_score(X) > self._threshold
+        return self.classes_[is_positive.astype(int)]
+
+    def _checked_score(self, X: ArrayLike) -> NDArray:
+        check_is_fitted(self)
+        return self._score(validate_data(self, X, dtype=np.float64, reset=False))
+
+    def _fit(self, X: NDArray, y: NDArray) -> None:
+        raise NotImplementedError
+
+    def _score(self, X: NDArray) -> NDArray:
+        raise NotImplementedError
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+
+class ProbabilityLearner(Learner):
+    """Its score is the probability of the positive class."""
+
+    _threshold = 0.5
+
+    def predict_proba(self, X: ArrayLike) -> NDArray:
+        positive = self._checked_score(X)
+        return np.column_stack([1 - positive, positive])
+
+
+class MarginLearner(Learner):
+    """Its score is unbounded, and above zero for the positive class."""
+
+    def decision_function(self, X: ArrayLike) -> NDArray:
+        return self._checked_score(X)
+
+
+class LogOddsLearner(MarginLearner):
+    """Its score is the log-odds of the positive class."""
+
+    def predict_proba(self, X: ArrayLike) -> NDArray:
+        log_odds = self._checked_score(X)
+        return np.column_stack([expit(-log_odds), expit(log_odds)])
+
+
+def linear_score(X: NDArray, weights: NDArray, intercept: float) -> NDArray:
+    """Summed row by row, not by BLAS, so that equal rows get equal scores wherever they stand."""
+    return (np.ascontiguousarray(X) * weights).sum(axis=1) + intercept

@@ -1,0 +1,65 @@
+"""Five nearest neighbours, weighted by 1 / distance."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foldsift.kernels import knn
+from foldsift.kernels.blocks import column, to_blocks, vectors
+from foldsift.learners.base import ProbabilityLearner
+from foldsift.learners.race import Race
+from foldsift.scaling import by_range, scaled
+from foldsift.splits import Split
+
+
+class KNNRace(Race):
+    """Keeps the chosen features' squared distances, which a candidate only adds to."""
+
+    def __init__(self, X: NDArray, y: NDArray, splits: list[Split]) -> None:
+        super().__init__(X, y, splits)
+        self.blocks, self.n_chosen = to_blocks(X), 0
+        self.distances = np.where(self.trains[self.folds], 0.0, np.inf)
+        self.scratch = vectors((len(splits) + 2) * len(y))
+
+    def add(self, feature: int) -> None:
+        x = column(self.blocks, feature)
+        by_fold = np.array([scaled(x, *by_range(x[train])) for train in self.trains])
+        self.distances += np.square(by_fold[self.folds, self.rows, None] - by_fold[self.folds])
+        self.n_chosen += 1
+
+    def _run(self, errors: NDArray, best: int) -> None:
+        neighbours = self.distances.argsort(axis=1)
+        base = np.take_along_axis(self.distances, neighbours, axis=1)
+        # Only the order of visits rests on this rough score.
+        rough = (self.y[neighbours[:, :10]] * np.linspace(1, 0.1, min(10, len(self.y)))).sum(axis=1)
+        knn.race(
+            self.blocks, self.y, self.trains, self.rows, self.folds, self.trains.sum(axis=1),
+            neighbours, base, self.n_chosen + 1, self.scratch,
+            self.is_positive, self._hardest_first(rough), self.network,
+            self.scores, self.misfits, self.tags, errors, best,
+        )  # fmt: skip
+
+
+class KNN(ProbabilityLearner):
+    """WEKA's IBk with `-K 5 -I`, except that ranges come from the training samples alone.
+
+    Features are scaled to [0, 1]. Every sample as near as the fifth nearest votes.
+
+    Attributes
+    ----------
+    low_, span_ : ndarray of shape (n_features,)
+    samples_ : ndarray of shape (n_samples, n_features)
+        The scaled training samples, the `n_positive_` positive ones first.
+    """
+
+    race = KNNRace
+
+    def _fit(self, X: NDArray, y: NDArray) -> None:
+        self.low_, self.span_ = by_range(X)
+        self.samples_ = scaled(X[np.argsort(-y, kind="stable")], self.low_, self.span_)
+        self.n_positive_ = int(y.sum())
+
+    def _score(self, X: NDArray) -> NDArray:
+        queries, samples = to_blocks(scaled(X, self.low_, self.span_).T), np.require(self.samples_, float, "CWE")
+        out = vectors(len(queries))
+        knn.probabilities(queries, samples, self.n_positive_, vectors(len(samples)), out)
+        return out.reshape(-1)[: len(X)]

@@ -1,0 +1,54 @@
+"""Stratified folds that keep groups whole, and the seeds behind them."""
+
+import hashlib
+import json
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Split = tuple[NDArray, NDArray]
+
+
+def derive_seed(*names: object) -> int:
+    """A seed that depends on these names and on nothing else."""
+    return int.from_bytes(hashlib.sha256(json.dumps(names).encode()).digest()[:4], "big")
+
+
+def group_codes(groups: ArrayLike | None, n_samples: int) -> NDArray:
+    """Groups numbered by first appearance; with none, each sample is its own."""
+    if groups is None:
+        return np.arange(n_samples)
+    names = np.asarray(groups)
+    if names.shape != (n_samples,):
+        raise ValueError(f"groups has shape {names.shape}, but there are {n_samples} samples.")
+    _, first, codes = np.unique(names, return_index=True, return_inverse=True)
+    return first.argsort().argsort()[codes]
+
+
+def class_counts(y: NDArray, codes: NDArray) -> NDArray:
+    """[group, class] counts. The first sample's class comes first, whichever is the positive one."""
+    return np.bincount(2 * codes + (y != y[0]), minlength=2 * codes.max() + 2).reshape(-1, 2)
+
+
+def assign_folds(y: NDArray, groups: ArrayLike | None, n_folds: int, seed: int | None) -> NDArray:
+    """Each sample's fold. A class that is in at least `n_folds` groups reaches every fold."""
+    codes = group_codes(groups, len(y))
+    counts = class_counts(y, codes)
+    order = np.random.default_rng(seed).permutation(len(counts))
+    fold_of_group = np.empty(len(counts), np.int64)
+    if len(counts) == len(y):
+        fold_of_group[order[counts[order, 1].argsort(kind="stable")]] = np.arange(len(y)) % n_folds
+        return fold_of_group
+    # Groups with both classes go first, then the larger ones, each to the fold that needs it most.
+    order = order[np.lexsort((-counts[order].sum(axis=1), ~counts[order].all(axis=1)))]
+    shares, held = counts / counts.sum(axis=0), np.zeros((n_folds, 2))
+    for group in order:
+        fold_of_group[group] = np.lexsort((held.sum(axis=1), (held * shares[group]).sum(axis=1)))[0]
+        held[fold_of_group[group]] += shares[group]
+    return fold_of_group[codes]
+
+
+def stratified_splits(y: NDArray, groups: ArrayLike | None, n_folds: int, seed: int | None) -> list[Split]:
+    """(training rows, held-out rows) for each fold that holds a sample."""
+    fold = assign_folds(y, groups, n_folds, seed)
+    return [(np.flatnonzero(fold != f), np.flatnonzero(fold == f)) for f in np.unique(fold)]
