@@ -65,3 +65,8 @@ def helper(function: Callable[..., Any]) -> Any:
 def inline(function: Callable[..., Any]) -> Any:
     """Compile a helper for inner loops into its callers."""
     return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+
+
+def reordering(function: Callable[..., Any]) -> Any:
+    """Compile a helper whose sums may be regrouped to vectorise. Equal inputs still give equal results."""
+    return numba.njit(no_cpython_wrapper=True, fastmath={"reassoc", "contract"}, **_OPTIONS)(function)
