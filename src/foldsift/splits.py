@@ -1,17 +1,9 @@
-"""Stratified folds that keep groups whole, and the seeds behind them."""
-
-import hashlib
-import json
+"""Stratified folds that keep groups whole."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Split = tuple[NDArray, NDArray]
-
-
-def derive_seed(*names: object) -> int:
-    """A seed that depends on these names and on nothing else."""
-    return int.from_bytes(hashlib.sha256(json.dumps(names).encode()).digest()[:4], "big")
 
 
 def group_codes(groups: ArrayLike | None, n_samples: int) -> NDArray:

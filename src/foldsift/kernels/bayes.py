@@ -34,7 +34,13 @@ SQRT_HALF = math.sqrt(0.5)
 
 @kernel
 def fit_models(
-    blocks: NDArray, y: NDArray, trains: NDArray, network: NDArray, values: NDArray, tags: NDArray, models: NDArray
+    blocks: NDArray,
+    y: NDArray,
+    trains: NDArray,
+    network: NDArray,
+    values: NDArray,
+    tags: NDArray,
+    models: NDArray,
 ) -> None:
     """Fill models[block, fold], given whether trains[fold, row]. `values` and `tags` are scratch."""
     n_folds, n = trains.shape
@@ -45,7 +51,7 @@ def fit_models(
             in_fold = flat(trains) + fold * n
             if fold % FOLDS_IN_A_TAG == 0:
                 for row in range(n):
-                    tag = 0
+                    tag = np.int64(0)
                     for later in range(min(FOLDS_IN_A_TAG, n_folds - fold)):
                         tag |= np.int64(in_fold[later * n + row]) << later
                     ordered[row], folds_of[row] = x[row], tag

@@ -3,12 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from foldsift.kernels.jit import kernel
-from foldsift.kernels.lanes import fma, lanes, splat, where
+from foldsift.kernels.jit import inline, kernel
+from foldsift.kernels.lanes import Lanes, lanes, maximum, splat, where
 from foldsift.kernels.ranking import sort_tagged
 from foldsift.kernels.special import log
-from foldsift.kernels.jit import inline
-from foldsift.kernels.lanes import Lanes, maximum
 
 EPS, LEAST_GAP = 1e-6, 1e-5
 GAIN, N_CUTS, N_LEFT, CUT_FIELDS = 0, 1, 2, 3

@@ -13,9 +13,7 @@ import platformdirs
 from llvmlite import binding
 
 CPU_FEATURES: str = (
-    binding.get_host_cpu_features().flatten()
-    if numba.config.CPU_FEATURES is None  # type: ignore[attr-defined]
-    else numba.config.CPU_FEATURES  # type: ignore[attr-defined]
+    binding.get_host_cpu_features().flatten() if numba.config.CPU_FEATURES is None else numba.config.CPU_FEATURES
 )
 
 # Kernels allocate nothing, so they need no reference counting.
@@ -30,7 +28,7 @@ def cache_folder() -> Path:
     compile at once into one folder can give their different code the same file name.
     """
     source = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    target = f"{numba.__version__} {numba.config.CPU_NAME or binding.get_host_cpu_name()} {CPU_FEATURES}"  # type: ignore[attr-defined]
+    target = f"{numba.__version__} {numba.config.CPU_NAME or binding.get_host_cpu_name()} {CPU_FEATURES}"
     name = hashlib.sha256(source + target.encode()).hexdigest()[:16]
     folder = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("foldsift")) / name
     try:
@@ -49,12 +47,12 @@ def _private_folder() -> tempfile.TemporaryDirectory[str]:
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    users_folder = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-    numba.config.CACHE_DIR = str(cache_folder())  # type: ignore[attr-defined]
+    users_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(cache_folder())
     try:
         return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     finally:
-        numba.config.CACHE_DIR = users_folder  # type: ignore[attr-defined]
+        numba.config.CACHE_DIR = users_folder
 
 
 def helper(function: Callable[..., Any]) -> Any:

@@ -69,9 +69,7 @@ def flat(_: Any, source: Any) -> Any:
     if isinstance(source, types.Array):
         return _view(source, source.dtype)
     result = _View(source.item.dtype)
-    return result(source), lambda context, builder, _, args: builder.bitcast(
-        args[0], context.get_value_type(result)
-    )
+    return result(source), lambda context, builder, _, args: builder.bitcast(args[0], context.get_value_type(result))
 
 
 def _spread(context: Any, builder: Any, value: Any, kind: Any, wanted: Any) -> Any:
@@ -115,9 +113,7 @@ def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @lower_builtin(operator.setitem, _View, types.Integer, types.Any)
 def _store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     view, _, kind = signature.args
-    data = context.data_model_manager[view.item].as_data(
-        builder, _spread(context, builder, args[2], kind, view.item)
-    )
+    data = context.data_model_manager[view.item].as_data(builder, _spread(context, builder, args[2], kind, view.item))
     builder.store(data, _advance(context, builder, signature, args), align=_alignment(view))
     return context.get_dummy_value()
 

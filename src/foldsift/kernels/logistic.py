@@ -160,7 +160,12 @@ def fit_fold(
     step = first_hessian + row_start(size)
     first_descent, spare, beta = step + size, step + 2 * size, step + 3 * size
     # A lane's state: where it stands, the last point that lowered the objective, that objective, a count.
-    accepted, lowest, iterations, state_size = beta + size, beta + 2 * size, beta + (2 * size + 1), 2 * size + 2
+    accepted, lowest, iterations, state_size = (
+        beta + size,
+        beta + 2 * size,
+        beta + (2 * size + 1),
+        2 * size + 2,
+    )
     raw = beta + state_size
 
     # All candidates start at one point, so their first steps share everything but one row.
@@ -253,7 +258,13 @@ def fit_fold(
 
 @kernel
 def drop_losers(
-    margins: NDArray, plan: NDArray, misfits: NDArray, counts: NDArray, errors: NDArray, best: int, queue: NDArray
+    margins: NDArray,
+    plan: NDArray,
+    misfits: NDArray,
+    counts: NDArray,
+    errors: NDArray,
+    best: int,
+    queue: NDArray,
 ) -> int:
     """Add one fold's held-out margins to each candidate's count, and queue those still in the race."""
     n_queued = 0
@@ -276,7 +287,13 @@ def drop_losers(
 
 @kernel
 def count_errors(
-    margins: NDArray, is_positive: NDArray, network: NDArray, scores: NDArray, tags: NDArray, errors: NDArray, best: int
+    margins: NDArray,
+    is_positive: NDArray,
+    network: NDArray,
+    scores: NDArray,
+    tags: NDArray,
+    errors: NDArray,
+    best: int,
 ) -> int:
     """Exact errors from margins[block, slot]. Returns the new best."""
     n_slots = len(is_positive)

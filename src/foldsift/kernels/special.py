@@ -9,7 +9,6 @@ from foldsift.kernels.lanes import (
     float_bits,
     float_from_bits,
     fma,
-
     minimum,
     splat,
 )

@@ -25,6 +25,14 @@ class Learner(ClassifierMixin, TwoClassEstimator):
         is_positive = self._checked_score(X) > self._threshold
         return self.classes_[is_positive.astype(int)]
 
+    def opinion(self, X: ArrayLike) -> tuple[NDArray, NDArray | None, NDArray]:
+        """Each sample's score, probability and whether it is called positive, in one pass."""
+        scores = self._checked_score(X)
+        return scores, self._probability(scores), scores > self._threshold
+
+    def _probability(self, scores: NDArray) -> NDArray | None:
+        return None
+
     def _checked_score(self, X: ArrayLike) -> NDArray:
         check_is_fitted(self)
         return self._score(validate_data(self, X, dtype=np.float64, reset=False))
@@ -50,6 +58,9 @@ class ProbabilityLearner(Learner):
         positive = self._checked_score(X)
         return np.column_stack([1 - positive, positive])
 
+    def _probability(self, scores: NDArray) -> NDArray:
+        return scores
+
 
 class MarginLearner(Learner):
     """Its score is unbounded, and above zero for the positive class."""
@@ -64,6 +75,9 @@ class LogOddsLearner(MarginLearner):
     def predict_proba(self, X: ArrayLike) -> NDArray:
         log_odds = self._checked_score(X)
         return np.column_stack([expit(-log_odds), expit(log_odds)])
+
+    def _probability(self, scores: NDArray) -> NDArray:
+        return expit(scores)
 
 
 def linear_score(X: NDArray, weights: NDArray, intercept: float) -> NDArray:

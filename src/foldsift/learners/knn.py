@@ -59,7 +59,10 @@ class KNN(ProbabilityLearner):
         self.n_positive_ = int(y.sum())
 
     def _score(self, X: NDArray) -> NDArray:
-        queries, samples = to_blocks(scaled(X, self.low_, self.span_).T), np.require(self.samples_, float, "CWE")
+        queries, samples = (
+            to_blocks(scaled(X, self.low_, self.span_).T),
+            np.require(self.samples_, float, ["C", "W"]),
+        )
         out = vectors(len(queries))
         knn.probabilities(queries, samples, self.n_positive_, vectors(len(samples)), out)
         return out.reshape(-1)[: len(X)]

@@ -40,7 +40,15 @@ class MLP(ProbabilityLearner):
         lowest, previous, setbacks, kept = np.inf, np.inf, 0, np.zeros((HIDDEN, n))
         for _ in range(MAX_EPOCHS):
             error = run_epoch(
-                gram, start, y[order], max(1, n // 10), multiples, outputs, hidden_change, output_change, scratch
+                gram,
+                start,
+                y[order],
+                max(1, n // 10),
+                multiples,
+                outputs,
+                hidden_change,
+                output_change,
+                scratch,
             )
             if error < lowest:
                 lowest, setbacks, self.outputs_ = error, 0, outputs.copy()

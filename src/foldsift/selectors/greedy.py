@@ -30,7 +30,7 @@ class Refitting:
     def errors(self, is_candidate: NDArray, most: int) -> NDArray:
         errors, any_defined = np.full(len(is_candidate), most + 1), False
         for feature in np.flatnonzero(is_candidate):
-            X = self.X[:, [*self.chosen, feature]]
+            X = self.X[:, [*self.chosen, int(feature)]]
             scores = np.concatenate([
                 ranking_scores(clone(self.classifier).fit(X[train], self.y[train]), X[held_out])
                 for train, held_out in self.splits

@@ -1,0 +1,145 @@
+"""The validated config, with its defaults filled in."""
+
+import copy
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jsonschema
+import yaml
+
+from foldsift import bundle, registry
+from foldsift.errors import InputError, nearest
+from foldsift.registry import Spec
+
+RESERVED = {"tables", "figures", "logs", "report.html", "provenance.json", "config.yaml"}
+SAFE_NAME = re.compile(r"[^\s.\\/{}\x00-\x1f]([^\\/{}\x00-\x1f]*[^\s\\/{}\x00-\x1f])?")
+PATH_KEYS = ("path", "samples")
+
+
+@dataclass(frozen=True)
+class Config:
+    """`resolved` is the config as it runs. Its paths are absolute, except `output`."""
+
+    resolved: dict[str, Any]
+    selectors: dict[str, Spec]
+    learners: dict[str, Spec]
+
+    def __getitem__(self, key: str) -> Any:
+        return self.resolved[key]
+
+    @property
+    def folds(self) -> dict[str, tuple[int, int]]:
+        """Each fold's name, with its repeat and its number in the repeat, counted from 1."""
+        repeats, folds = (range(1, self["outer"][key] + 1) for key in ("repeats", "folds"))
+        return {f"r{repeat}f{fold}": (repeat, fold) for repeat in repeats for fold in folds}
+
+
+@cache
+def schema() -> dict[str, Any]:
+    return yaml.safe_load((bundle.ROOT / "workflow/schemas/config.schema.yaml").read_bytes())
+
+
+def load_config(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> Config:
+    """Check a config. `files` are those it was merged from; a path is relative to the one that gives it."""
+    try:
+        settings = copy.deepcopy(dict(given))
+        _validate(settings)
+        _fill_defaults(settings, schema())
+        settings["datasets"] = _datasets(settings["datasets"], [Path(file) for file in files])
+        selectors = _methods(settings["selectors"], "selectors", registry.SELECTORS)
+        for spec in selectors.values():
+            if spec["use"] == registry.GREEDY:
+                spec.setdefault("cv", settings["inner"]["folds"])
+        return Config(settings, selectors, _methods(settings["learners"], "learners", registry.LEARNERS))
+    except InputError as error:
+        raise InputError(f"Config{f' {files[-1]}' if files else ''}: {error}") from None
+
+
+def _validate(settings: dict[str, Any]) -> None:
+    errors = list(jsonschema.Draft202012Validator(schema()).iter_errors(settings))
+    if not errors:
+        return
+    # A misspelt key often causes the other errors, so it is reported first.
+    error = min(errors, key=lambda error: error.validator != "additionalProperties")
+    place = ".".join(map(str, error.absolute_path))
+    if error.validator == "additionalProperties":
+        known = error.schema["properties"]
+        key = next(str(key) for key in error.instance if key not in known)
+        raise InputError(f"unknown key {key!r}{place and f' in {place}'}. Did you mean {nearest(key, known)!r}?")
+    advice = error.schema.get("description", "")
+    if isinstance(error.instance, bool):
+        advice = "YAML reads yes, no, on, off, true and false as truth values; put a name in quotes."
+    problem = "this is not a valid entry" if error.validator in ("oneOf", "anyOf", "pattern") else error.message
+    raise InputError(f"{place and f'{place}: '}{problem}. {advice}".strip())
+
+
+def _fill_defaults(settings: dict[str, Any], rules: dict[str, Any]) -> None:
+    for key, rule in rules.get("properties", {}).items():
+        if "default" in rule:
+            settings.setdefault(key, copy.deepcopy(rule["default"]))
+        if isinstance(settings.get(key), dict):
+            _fill_defaults(settings[key], rule)
+        elif rule.get("type") == "integer" and key in settings:
+            settings[key] = int(settings[key])
+
+
+def _check_names(names: list[str], where: str, reserved: set[str]) -> None:
+    folded = [name.casefold() for name in names]
+    for name in names:
+        if not SAFE_NAME.fullmatch(name) or len(name.encode()) > 100 or name.casefold() in reserved:
+            raise InputError(
+                f"{where}: {name!r} cannot name a folder of results. Choose a name of up to 100 characters "
+                "without / \\ { } or a leading dot"
+                + (f", other than {', '.join(sorted(reserved))}." if reserved else ".")
+            )
+        if folded.count(name.casefold()) > 1:
+            raise InputError(f"{where}: {name!r} is there twice. Give each entry a name of its own.")
+
+
+def _datasets(given: dict[Any, dict[str, Any]], files: list[Path]) -> dict[str, dict[str, Any]]:
+    _check_names([str(name) for name in given], "datasets", RESERVED)
+    by_file = [(file, (yaml.safe_load(file.read_bytes()) or {}).get("datasets") or {}) for file in files]
+    for name, source in given.items():
+        for key in set(PATH_KEYS) & set(source):
+            homes = [file.parent for file, found in by_file if (found.get(name) or {}).get(key) == source[key]]
+            source[key] = str(((homes or [Path()])[-1] / Path(source[key]).expanduser()).resolve())
+        for key in {"label", "positive", "group"} & set(source):
+            source[key] = str(source[key])
+        for key in {"classes", "exclude"} & set(source):
+            source[key] = [str(item) for item in source[key]]
+    return {str(name): source for name, source in given.items()}
+
+
+def _methods(entries: list[Any], where: str, known: dict[str, Spec]) -> dict[str, Spec]:
+    entries = [{"use": entry} if isinstance(entry, str) else dict(entry) for entry in entries]
+    for entry in entries:
+        entry.setdefault("use", entry.get("name"))
+    names = [entry.pop("name", entry["use"].rpartition(".")[2]) for entry in entries]
+    _check_names(names, where, set())
+    return {name: _spec(entry, where, known) for name, entry in zip(names, entries, strict=True)}
+
+
+def _spec(entry: dict[str, Any], where: str, known: dict[str, Spec]) -> Spec:
+    use = str(entry["use"])
+    if use not in known and "." not in use:
+        raise InputError(
+            f"{where}: unknown name {use!r}. Did you mean {nearest(use, known)!r}? The names are "
+            f"{', '.join(known)}; any other needs its import path."
+        )
+    spec = dict(known.get(use, {"use": use}))
+    for key, value in entry.items():
+        if key == "estimator" and isinstance(value, str):
+            value = {"use": value}
+        if isinstance(value, dict) and "use" in value:
+            spec[key] = _spec(value, where, registry.LEARNERS)
+        elif isinstance(value, str) and re.fullmatch(r"\d+\.?\d*[eE][-+]?\d+", value):
+            spec[key] = float(value)  # YAML 1.1 takes 1e5 for text
+        elif key != "use":
+            spec[key] = value
+    if use == registry.NO_SELECTION and len(spec) > 1:
+        raise InputError(f"{where}: 'all' takes no parameters. Remove them.")
+    return spec

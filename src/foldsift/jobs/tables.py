@@ -1,0 +1,20 @@
+"""Aggregate all folds into the tables."""
+
+from typing import Any
+
+from foldsift.records import Store
+from foldsift.summary.formats import to_tsv
+from foldsift.summary.study import Study
+from foldsift.summary.tables import study_tables
+
+
+def run(store: Store, grid: dict[str, Any]) -> dict[str, Any]:
+    tables = study_tables(Study(store, **grid))
+    for name, (frame, printed) in tables.items():
+        store.write_text(f"tables/{name}.tsv", to_tsv(frame))
+        if printed:
+            store.write_text(f"tables/{name}.md", printed.markdown())
+            store.write_text(f"tables/{name}.tex", printed.latex())
+    overall = tables["overall"][1]
+    assert overall
+    return {"closing": f"Table 2. Mean held-out AUC over all datasets, by learner and selector.\n\n{overall.plain()}"}

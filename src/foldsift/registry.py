@@ -1,0 +1,28 @@
+"""The names a config can use. Each stands for a class and its parameters, and imports nothing."""
+
+from typing import Any
+
+Spec = dict[str, Any]  # {"use": import path, parameter: value, ...}; a value may be a Spec itself
+
+LEARNERS: dict[str, Spec] = {
+    "knn": {"use": "foldsift.learners.knn.KNN"},
+    "logistic": {"use": "foldsift.learners.logistic.Logistic"},
+    "bayes": {"use": "foldsift.learners.bayes.NaiveBayes"},
+    "mlp": {"use": "foldsift.learners.mlp.MLP"},
+    "svm-platt": {"use": "foldsift.learners.svm_platt.PlattSVM"},
+    "c45": {"use": "foldsift.learners.c45.C45"},
+    "c45-unpruned": {"use": "foldsift.learners.c45.C45", "prune": False, "laplace": True},
+}
+
+GREEDY = "foldsift.selectors.greedy.GreedyWrapper"
+NO_SELECTION = "all"
+
+SELECTORS: dict[str, Spec] = {
+    "all": {"use": NO_SELECTION},
+    "greedy": {"use": GREEDY},
+    "greedy-knn": {"use": GREEDY, "estimator": LEARNERS["knn"]},
+    "greedy-logistic": {"use": GREEDY, "estimator": LEARNERS["logistic"]},
+    "greedy-bayes": {"use": GREEDY, "estimator": LEARNERS["bayes"]},
+}
+
+DIFFICULTY_LEARNERS = ("knn", "mlp", "bayes", "svm-platt", "c45", "c45-unpruned")

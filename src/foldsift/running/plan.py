@@ -1,0 +1,115 @@
+"""Every job of a study: what it writes, what it needs, and the key of its result."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from foldsift import records, registry
+from foldsift.config import PATH_KEYS, Config
+from foldsift.errors import InputError
+from foldsift.running.fingerprints import checksum, code_hash, digest, method_code
+
+PLAIN_TABLES = ("auc", "difficulty")
+PRINTED_TABLES = ("datasets", "overall", "by_difficulty", "by_balance")
+
+
+@dataclass(frozen=True)
+class Task:
+    """`foldsift.jobs.<job>.run(store, **arguments)` returns the content of `record`, and writes `files`."""
+
+    job: str
+    record: str
+    arguments: dict[str, Any]
+    needs: dict[str, str]  # record to key
+    files: Sequence[str]
+    key: str
+
+
+def table_files(names: Iterable[str]) -> list[str]:
+    return [
+        f"tables/{name}.{kind}" for name in names for kind in ("tsv", "md", "tex")[: 1 + 2 * (name in PRINTED_TABLES)]
+    ]
+
+
+class Plan:
+    """`tasks` maps each record to its task, and lists a task after those it needs."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.tasks: dict[str, Task] = {}
+        self.checksums: dict[str, dict[str, str]] = {}
+        self.raters = registry.DIFFICULTY_LEARNERS if config["difficulty"] else ()
+
+        descriptions = [self._read(dataset, source) for dataset, source in config["datasets"].items()]
+        self._add(
+            "check", records.CHECKED, descriptions,
+            files={name: source["path"] for name, source in config["datasets"].items()},
+            selectors=config.selectors, learners=config.learners, outer=config["outer"], seed=config["seed"],
+        )  # fmt: skip
+        scored = [
+            record
+            for dataset, fold in product(config["datasets"], config.folds)
+            for record in self._fold(dataset, fold)
+        ]
+        self._tables([records.CHECKED, *descriptions, *scored])
+
+    def _add(
+        self, job: str, record: str, needs: Sequence[str], also: Sequence[str] = (), rests_on: Any = None,
+        /, **arguments: Any,
+    ) -> str:  # fmt: skip
+        """`rests_on` stands in for the arguments in the key. The check orders jobs, but is no part of a result."""
+        keys = {need: self.tasks[need].key for need in needs}
+        upstream = [key for need, key in keys.items() if need != records.CHECKED]
+        code = [code_hash(f"foldsift.jobs.{job}"), *method_code(arguments)]
+        self.tasks[record] = Task(job, record, arguments, keys, also, digest(rests_on or arguments, code, upstream))
+        return record
+
+    def _read(self, dataset: str, source: dict[str, Any]) -> str:
+        try:
+            self.checksums[dataset] = {key: checksum(Path(source[key])) for key in PATH_KEYS if key in source}
+        except OSError as error:
+            raise InputError(
+                f"Dataset {dataset!r}: cannot read {error.filename} ({error.strerror}). "
+                "A path in a config file is relative to that file."
+            ) from None
+        # The file's content counts, and not where it lies.
+        rests_on = sorted((source | self.checksums[dataset]).items())
+        record, matrix = (pattern.format(dataset=dataset) for pattern in (records.DESCRIPTION, records.DATASET))
+        return self._add("read", record, [], [matrix], rests_on, dataset=dataset, source=source)
+
+    def _fold(self, dataset: str, fold: str) -> list[str]:
+        """Returns the fold's evaluations."""
+        config, place, scored = self.config, {"dataset": dataset, "fold": fold}, []
+        split = self._add(
+            "split", records.SPLIT.format(**place), [records.DESCRIPTION.format(**place), records.CHECKED],
+            dataset=dataset, seed=config["seed"], repeat=config.folds[fold][0], number=config.folds[fold][1],
+            n_folds=config["outer"]["folds"],
+        )  # fmt: skip
+        for selector, spec in config.selectors.items():
+            record = records.SELECTION.format(**place, selector=selector)
+            selection = self._add("select", record, [split, records.CHECKED], **place, selector=spec)
+            for learner, spec in config.learners.items():
+                record = records.EVALUATION.format(**place, selector=selector, learner=learner)
+                needs = [selection, records.CHECKED]
+                scored.append(self._add("evaluate", record, needs, **place, learner=spec, selection=selection))
+        for learner in self.raters:
+            record, spec = records.DIFFICULTY.format(**place, learner=learner), registry.LEARNERS[learner]
+            scored.append(
+                self._add("evaluate", record, [split, records.CHECKED], **place, learner=spec, selection=None)
+            )
+        return scored
+
+    def _tables(self, needs: list[str]) -> None:
+        config, folds = self.config, list(self.config.folds)
+        per_repeat = config["outer"]["folds"]
+        grid = {
+            "datasets": list(config["datasets"]),
+            "selectors": list(config.selectors),
+            "learners": list(config.learners),
+            "raters": list(self.raters),
+            "folds": [folds[start : start + per_repeat] for start in range(0, len(folds), per_repeat)],
+        }
+        names = [name for name in PLAIN_TABLES + PRINTED_TABLES if self.raters or "difficulty" not in name]
+        self._add("tables", records.TABLES, needs, table_files(names), grid=grid)

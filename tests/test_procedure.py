@@ -1,0 +1,78 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from foldsift.dataset import Dataset
+from foldsift.metrics import auc
+from foldsift.outer import held_out_rows
+from foldsift.procedure import Selection, Training, medians
+from foldsift.registry import LEARNERS, SELECTORS
+from tests.samples import base
+
+SELECTING = [name for name in SELECTORS if name not in ("all", "greedy")]
+
+
+def as_dataset(X, y, groups=None):
+    names = [[str(i) for i in range(size)] for size in X.shape]
+    return Dataset(X, y, np.arange(len(y)) if groups is None else groups, *names, ("control", "case"))
+
+
+def nested_auc(data, selector, learner, seed):
+    scores = np.empty(len(data.y))
+    for rows in held_out_rows(data, "data", seed, 1, 5):
+        training = Training.without(data, rows, seed)
+        scores[rows] = (
+            training.fit(LEARNERS[learner], training.select(SELECTORS[selector])).predict(data.X[rows]).scores
+        )
+    return auc(data.y, scores)
+
+
+@pytest.mark.parametrize("learner", ["knn", "logistic", "bayes"])
+def test_nested_auc_on_noise_averages_one_half(learner):
+    aucs = [
+        nested_auc(as_dataset(*base(seed, p=500, shift=0)), f"greedy-{learner}", learner, seed) for seed in range(40)
+    ]
+    assert np.mean(aucs) == pytest.approx(0.5, abs=0.05)
+
+
+@pytest.mark.parametrize("selector", SELECTING)
+def test_held_out_samples_do_not_touch_a_selection(selector):
+    X, y = base(shift=1)
+    X[np.random.default_rng(0).random(X.shape) < 0.1] = np.nan
+    data, rows = as_dataset(X, y), np.arange(8)
+    other = replace(data, X=X.copy(), y=y.copy())
+    other.X[rows], other.y[rows] = 1000 * base(1)[0][rows], 1
+    records = [
+        Training.without(each, rows, 0).select(SELECTORS[selector]).to_record(data.features) for each in (data, other)
+    ]
+    assert records[0] == records[1]
+    assert records[0]["subsets"][0]
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_held_out_samples_do_not_touch_each_others_scores(learner):
+    X, y = base()
+    X[np.random.default_rng(0).random(X.shape) < 0.1] = np.nan
+    changed = X.copy()
+    changed[1:8] *= 1000
+    scores = [
+        Training.without(as_dataset(each, y), np.arange(8), 0)
+        .fit(LEARNERS[learner], Selection(None))
+        .predict(each[:8])
+        .scores
+        for each in (X, changed)
+    ]
+    assert scores[0][0] == scores[1][0]
+
+
+def test_an_empty_selection_gives_every_sample_one_score():
+    data = as_dataset(*base())
+    fitted = Training.without(data, np.arange(8), 0).fit(LEARNERS["bayes"], Selection([np.array([], int)]))
+    assert_array_equal(fitted.predict(data.X[:8]).scores, np.zeros(8))
+
+
+def test_medians_pass_over_blanks():
+    X = np.array([[1, np.nan, 4], [np.nan, np.nan, 1], [4, np.nan, 9]])
+    assert_array_equal(medians(X), [2.5, 0, 4])

@@ -1,0 +1,67 @@
+"""Running the workflow as a user does."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+from tests.samples import ROOT, base_frame
+
+ENVIRONMENT = os.environ | {
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    "PYTHONPATH": str(ROOT),
+}
+SMALL = {
+    "datasets": {"base": {"path": "base.csv"}},
+    "selectors": ["greedy-bayes"],
+    "learners": ["bayes"],
+    "difficulty": False,
+    "outer": {"repeats": 1, "folds": 3},
+}
+
+
+def write_study(folder, frame=None, **settings):
+    folder.mkdir(exist_ok=True)
+    (base_frame() if frame is None else frame).to_csv(folder / "base.csv", index=False)
+    (folder / "study.yaml").write_text(json.dumps(SMALL | settings))
+    return folder
+
+
+def command(*options, config="study.yaml", cores=1):
+    return ["snakemake", *options, "-s", str(ROOT / "Snakefile"), "--cores", str(cores), "--configfile", str(config)]
+
+
+def call(arguments, folder, status=0, **options):
+    done = subprocess.run(arguments, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True, **options)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def run(folder, *options, status=0, **settings):
+    return call(command(*options, **settings), folder, status)
+
+
+def result_files(folder):
+    root = folder / "results"
+    files = {path.relative_to(root).as_posix(): path for path in root.rglob("*") if path.is_file()}
+    return {name: path for name, path in files.items() if not name.startswith((".state", "logs"))}
+
+
+def contents(folder):
+    """Provenance is left out: it holds the paths of the inputs."""
+    return {name: path.read_bytes() for name, path in result_files(folder).items() if name != "provenance.json"}
+
+
+def stamps(folder):
+    return {name: (path.stat().st_mtime_ns, path.stat().st_ino) for name, path in result_files(folder).items()}
+
+
+def changed(folder, before):
+    return {name for name, stamp in stamps(folder).items() if before.get(name) != stamp}
+
+
+def table(folder, name):
+    return pd.read_csv(folder / f"results/tables/{name}.tsv", sep="\t")

@@ -1,0 +1,34 @@
+rule select:
+    """Select features on one fold's training samples."""
+    input:
+        session.needs(records.SELECTION),
+    output:
+        session.path(records.SELECTION),
+    log:
+        session.log(records.SELECTION),
+    run:
+        session.run(records.SELECTION, wildcards)
+
+
+rule evaluate:
+    """Fit one learner on one fold's selected features, and score the held-out samples."""
+    input:
+        session.needs(records.EVALUATION),
+    output:
+        session.path(records.EVALUATION),
+    log:
+        session.log(records.EVALUATION),
+    run:
+        session.run(records.EVALUATION, wildcards)
+
+
+rule rate_difficulty:
+    """Fit one of the six difficulty learners on all features, and score the held-out samples."""
+    input:
+        session.needs(records.DIFFICULTY),
+    output:
+        session.path(records.DIFFICULTY),
+    log:
+        session.log(records.DIFFICULTY),
+    run:
+        session.run(records.DIFFICULTY, wildcards)

@@ -1,0 +1,74 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: A config lists at least one dataset under `datasets`.
+type: object
+additionalProperties: false
+required: [datasets]
+properties:
+  datasets:
+    description: Give each dataset a name, and under it the `path` of its file.
+    type: object
+    minProperties: 1
+    additionalProperties:
+      description: A dataset needs the `path` of its file.
+      type: object
+      additionalProperties: false
+      required: [path]
+      properties:
+        path:
+          description: The data file, relative to the config file.
+          type: string
+        label:
+          description: The name of the class column.
+          type: [string, number]
+        positive:
+          description: The name of the positive class. By default it is the smaller one.
+          type: [string, number]
+        group:
+          description: The name of a column, such as the patient, whose samples must stay together.
+          type: [string, number]
+  selectors:
+    description: List at least one selector, as in [greedy-bayes].
+    type: array
+    minItems: 1
+    items: &method
+      description: "An entry is a name, or a mapping such as {name: short, use: greedy-bayes, max_features: 5}."
+      type: [string, object]
+      anyOf: [{required: [use]}, {required: [name]}]
+      properties:
+        name: {type: string, description: The name in tables and paths.}
+        use: {type: string, description: A built-in name or an import path.}
+    default: [greedy-knn, greedy-logistic, greedy-bayes]
+  learners:
+    description: List at least one learner, as in [bayes].
+    type: array
+    minItems: 1
+    items: *method
+    default: [knn, logistic, bayes]
+  difficulty:
+    description: Whether six learners rate each dataset on all features, for Tables 1 and 3.
+    type: boolean
+    default: true
+  outer:
+    description: "The cross-validation that measures performance, as in {repeats: 4, folds: 5}."
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      repeats: {description: Give 1 to 100 repeats., type: integer, minimum: 1, maximum: 100, default: 4}
+      folds: &folds {description: Give 2 to 100 folds., type: integer, minimum: 2, maximum: 100, default: 5}
+  inner:
+    description: "The cross-validation inside a selector, as in {folds: 5}."
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      folds: *folds
+  seed:
+    description: A whole number from which every random choice follows.
+    type: integer
+    default: 1
+  output:
+    description: The results folder, relative to the working directory. Its path cannot hold { } < or >.
+    type: string
+    pattern: "^[^{}<>]+$"
+    default: results
