@@ -6,8 +6,10 @@ from sklearn.utils.estimator_checks import check_estimator
 import foldsift as fs
 from tests.samples import base
 
-LEARNERS = [fs.KNN(), fs.Logistic(), fs.NaiveBayes(), fs.C45(), fs.MLP(), fs.PlattSVM()]
+LEARNERS = [fs.KNN(), fs.Logistic(), fs.NaiveBayes(), fs.C45(), fs.MLP(), fs.PlattSVM(), fs.LinearSVM()]
+LEARNERS += [fs.SubsetVote(fs.Ensemble(), fs.NaiveBayes())]
 SELECTORS = [fs.GreedyWrapper(learner) for learner in LEARNERS[:3]]
+SELECTORS += [fs.SVMRFE(), fs.SVMRFE(n_features_to_select=2), fs.Multistart(), fs.Join(), fs.Ensemble()]
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -18,5 +20,5 @@ def test_scikit_learn_accepts_it(estimator):
 
 @pytest.mark.parametrize("selector", SELECTORS, ids=repr)
 def test_a_selector_works_in_a_pipeline(selector):
-    scores = cross_val_score(make_pipeline(selector, fs.NaiveBayes()), *base(), scoring="roc_auc")
+    scores = cross_val_score(make_pipeline(selector, fs.NaiveBayes()), *base(n=100), scoring="roc_auc")
     assert scores.mean() > 0.9

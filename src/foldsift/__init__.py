@@ -14,6 +14,12 @@ _HOMES = {
     "NaiveBayes": "learners.bayes",
     "PlattSVM": "learners.svm_platt",
     "GreedyWrapper": "selectors.greedy",
+    "LinearSVM": "learners.svm",
+    "SVMRFE": "selectors.svm_rfe",
+    "Multistart": "selectors.multistart",
+    "Join": "selectors.join",
+    "Ensemble": "selectors.ensemble",
+    "SubsetVote": "vote",
     "InputError": "errors",
     "read_dataset": "readers.load",
 }

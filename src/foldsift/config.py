@@ -37,6 +37,13 @@ class Config:
         repeats, folds = (range(1, self["outer"][key] + 1) for key in ("repeats", "folds"))
         return {f"r{repeat}f{fold}": (repeat, fold) for repeat in repeats for fold in folds}
 
+    @property
+    def plain_svm(self) -> tuple[str, str] | None:
+        """The names of the pair that is an SVM on all features, if the study has it."""
+        selectors = [name for name, spec in self.selectors.items() if spec["use"] == registry.NO_SELECTION]
+        learners = [name for name, spec in self.learners.items() if spec["use"] == registry.LEARNERS["svm"]["use"]]
+        return (selectors[0], learners[0]) if selectors and learners else None
+
 
 @cache
 def schema() -> dict[str, Any]:

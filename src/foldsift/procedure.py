@@ -77,10 +77,16 @@ class Training:
     def groups(self) -> NDArray:
         return self.data.groups[self.rows]
 
-    def select(self, spec: dict[str, Any]) -> Selection:
+    def runs(self, settings: dict[str, Any]) -> list[dict[str, Any]]:
+        return build(settings, self.seed).runs(self.X, self.y, self.groups)
+
+    def select(self, spec: dict[str, Any], runs: list[dict[str, Any]] | None = None) -> Selection:
+        """`runs` spares a selector that combines SVM-RFE runs from making them again."""
         if spec["use"] == "all":
             return Selection(None)
         selector = build(spec, self.seed)
+        if runs:
+            return Selection(selector.combine(runs), selector.trace())
         with exclusively(selector):
             selector.fit(self.X, self.y, **{"groups": self.groups} if has_fit_parameter(selector, "groups") else {})
         if hasattr(selector, "subsets_"):

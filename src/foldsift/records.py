@@ -15,6 +15,7 @@ FORMAT = 1
 DATASET = "{dataset}/dataset.npz"
 DESCRIPTION = "{dataset}/dataset.json"
 SPLIT = "{dataset}/splits/{fold}.json"
+CHAINS = "{dataset}/chains/{fold}/{settings}.json"
 SELECTION = "{dataset}/selections/{fold}/{selector}.json"
 EVALUATION = "{dataset}/evaluations/{fold}/{selector}/{learner}.json"
 DIFFICULTY = "{dataset}/difficulty/{fold}/{learner}.json"

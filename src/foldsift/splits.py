@@ -44,3 +44,25 @@ def stratified_splits(y: NDArray, groups: ArrayLike | None, n_folds: int, seed: 
     """(training rows, held-out rows) for each fold that holds a sample."""
     fold = assign_folds(y, groups, n_folds, seed)
     return [(np.flatnonzero(fold != f), np.flatnonzero(fold == f)) for f in np.unique(fold)]
+
+
+def holdout_split(y: NDArray, groups: ArrayLike | None, share: float, seed: int | None) -> Split:
+    """Hold out about `share` of each class, in whole groups. Both sides get both classes."""
+    codes = group_codes(groups, len(y))
+    counts = class_counts(y, codes)
+    order = np.random.default_rng(seed).permutation(len(counts))
+    # Seat each class on each side first. A group with both classes seats both, so those are
+    # dealt out before any other: no side can then take the other's last one.
+    is_held, is_free = np.zeros(len(counts), bool), np.ones(len(counts), bool)
+    for wanted in ([0, 1], [0], [1]):
+        for held in (False, True):
+            options = order[is_free[order] & counts[order][:, wanted].all(axis=1)]
+            if len(options) and not counts[~is_free & (is_held == held)][:, wanted].any():
+                is_held[options[0]], is_free[options[0]] = held, False
+    if not counts[is_held].any(axis=0).all():
+        raise ValueError("A hold-out needs at least two samples (or two groups) of each class.")
+    first, second = (share * counts.sum(axis=0) - counts[is_held].sum(axis=0)).tolist()
+    for group, (a, b) in zip(order[is_free[order]].tolist(), counts[order[is_free[order]]].tolist(), strict=True):
+        if abs(first - a) + abs(second - b) < abs(first) + abs(second):
+            is_held[group], first, second = True, first - a, second - b
+    return np.flatnonzero(~is_held[codes]), np.flatnonzero(is_held[codes])

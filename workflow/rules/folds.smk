@@ -1,3 +1,15 @@
+rule chains:
+    """Run one fold's SVM-RFE chains, which multistart, JOIN and ENSEMBLE then share."""
+    input:
+        session.needs(records.CHAINS),
+    output:
+        session.path(records.CHAINS),
+    log:
+        session.log(records.CHAINS),
+    run:
+        session.run(records.CHAINS, wildcards)
+
+
 rule select:
     """Select features on one fold's training samples."""
     input:

@@ -26,6 +26,9 @@ properties:
         group:
           description: The name of a column, such as the patient, whose samples must stay together.
           type: [string, number]
+        published:
+          description: Where to get the file, shown when it is missing.
+          type: string
   selectors:
     description: List at least one selector, as in [greedy-bayes].
     type: array

@@ -6,6 +6,8 @@ from foldsift.jobs.inputs import load_fold
 from foldsift.records import Store
 
 
-def run(store: Store, dataset: str, fold: str, selector: dict[str, Any]) -> dict[str, Any]:
+def run(store: Store, dataset: str, fold: str, selector: dict[str, Any], chains: str | None) -> dict[str, Any]:
+    """`chains` names the record of the SVM-RFE runs, for a selector that combines them."""
     training, _ = load_fold(store, dataset, fold)
-    return training.select(selector).to_record(training.data.features)
+    runs = store.read(chains)["runs"] if chains else None
+    return training.select(selector, runs).to_record(training.data.features)

@@ -1,4 +1,4 @@
-"""The dot product of plain numbers."""
+"""Sums of plain numbers."""
 
 from foldsift.kernels.jit import reordering
 from foldsift.kernels.lanes import View
@@ -6,7 +6,15 @@ from foldsift.kernels.lanes import View
 
 @reordering
 def dot(a: View, b: View, length: int) -> float:
-    total = 0.0
+    result = 0.0
     for i in range(length):
-        total += a[i] * b[i]
-    return total
+        result += a[i] * b[i]
+    return result
+
+
+@reordering
+def sum_of(a: View, length: int) -> float:
+    result = 0.0
+    for i in range(length):
+        result += a[i]
+    return result

@@ -12,9 +12,23 @@ from numpy.typing import NDArray
 
 from foldsift.kernels.dot import dot
 from foldsift.kernels.jit import helper, kernel
-from foldsift.kernels.lanes import View, flat
+from foldsift.kernels.lanes import WIDTH, View, flat, fma, lanes, splat
 
 TOLERANCE = 1e-9
+
+
+@helper
+def intercept_of(n: int, low: View, high: View, a: View, slack: View) -> float:
+    """With no free sample a range of intercepts is optimal; take its middle. Rounding frees none."""
+    top, bottom, near = -np.inf, np.inf, 0.0
+    for t in range(n):
+        near = max(near, 1e-9 * abs(a[t]))
+    for t in range(n):
+        if a[t] < high[t] - near:
+            top = max(top, slack[t])
+        if a[t] > low[t] + near:
+            bottom = min(bottom, slack[t])
+    return (top + bottom) / 2
 
 
 @helper
@@ -30,7 +44,7 @@ def pair_steps(gram: View, n: int, low: View, high: View, a: View, slack: View, 
             if falling < bottom:
                 bottom = falling
         if top - bottom < tolerance:
-            return (top + bottom) / 2
+            return intercept_of(n, low, high, a, slack)
         row_i, j, best_gain, best_curvature = gram + i * n, -1, 0.0, 1.0
         for t in range(n):
             gap = top - slack[t] if a[t] > low[t] else 0.0
@@ -59,26 +73,39 @@ def newton_step(
             m += 1
     if m < 2:
         return False
-    step, ones, factor = work, work + n, work + 2 * n
+    # The right-hand sides are two more rows of the matrix, so factorising also substitutes forward.
     # Adding a constant leaves moves that sum to zero as they are. With the small ridge, a direction
     # in which the objective is linear gets a long step, which ends at a bound.
-    for i in range(m):
-        row = factor + i * m
-        for j in range(i):
-            row[j] = (gram[free[i] * n + free[j]] + scale - dot(row, factor + j * m, j)) * factor[j * m + j]
-        pivot = gram[free[i] * (n + 1)] + scale - dot(row, row, i)
-        row[i] = 1 / math.sqrt(max(pivot, 0.0) + 1e-11 * scale)
-        step[i] = (slack[free[i]] - slack[free[0]] - dot(row, step, i)) * row[i]
-        ones[i] = (1.0 - dot(row, ones, i)) * row[i]
-    intercept = dot(step, ones, m) / dot(ones, ones, m)
-    for i in range(m):
-        step[i] -= intercept * ones[i]
-    total = 0.0
-    for i in range(m - 1, -1, -1):
-        step[i] *= factor[i * m + i]
-        total += step[i]
-        for j in range(i):
-            step[j] -= step[i] * factor[i * m + j]
+    height = (m + 1) // WIDTH + 1
+    stride, step, factor = height * WIDTH, flat(work), flat(work + height)
+    for j in range(m):
+        column, row = factor + j * stride, gram + free[j] * n
+        for i in range(j // WIDTH * WIDTH, m):
+            column[i] = row[free[i]] + scale
+        column[m], column[m + 1] = slack[free[j]] - slack[free[0]], 1.0
+        for i in range(m + 2, stride):
+            column[i] = 0.0
+        for block in range(j // WIDTH, height):
+            earlier, even, odd = work + (height + block), splat(0.0), splat(0.0)
+            for k in range(0, j - 1, 2):
+                even = fma(earlier[k * height], factor[k * stride + j], even)
+                odd = fma(earlier[(k + 1) * height], factor[(k + 1) * stride + j], odd)
+            if j % 2:
+                even = fma(earlier[(j - 1) * height], factor[(j - 1) * stride + j], even)
+            earlier[j * height] -= even + odd
+        inverse = 1 / math.sqrt(max(column[j], 0.0) + 1e-11 * scale)
+        for block in range(j // WIDTH, height):
+            work[(j + 1) * height + block] *= inverse
+        column[j] = inverse
+    along = length = total = 0.0
+    for j in range(m):
+        along += factor[j * stride + m] * factor[j * stride + m + 1]
+        length += factor[j * stride + m + 1] ** 2
+    for j in range(m - 1, -1, -1):
+        column = factor + j * stride
+        known = dot(column + (j + 1), step + (j + 1), m - j - 1)
+        step[j] = (column[m] - along / length * column[m + 1] - known) * column[j]
+        total += step[j]
 
     share, blocked = 1.0, -1
     for i in range(m):
@@ -97,29 +124,29 @@ def newton_step(
     return blocked >= 0
 
 
+def work_size(n: int) -> int:
+    """The vectors that `improve` needs for n samples."""
+    return ((n + 1) // WIDTH + 1) * (n + 1)
+
+
 @kernel
-def improve(gram: NDArray, signs: NDArray, C: float, dual: NDArray, free: NDArray, scratch: NDArray) -> float:
+def improve(
+    gram: NDArray, signs: NDArray, C: float, dual: NDArray, free: NDArray, scratch: NDArray, work: NDArray
+) -> float:
     """One bounded round of work on `dual`. Returns the intercept once it is optimal, and NaN before."""
     n, K, a = len(signs), flat(gram), flat(dual)
-    low, high, slack, work = flat(scratch), flat(scratch) + n, flat(scratch) + 2 * n, flat(scratch) + 3 * n
+    low, high, slack = flat(scratch), flat(scratch) + n, flat(scratch) + 2 * n
     scale, weight = 1e-300, 0.0
     for t in range(n):
         low[t], high[t] = min(0.0, signs[t] * C), max(0.0, signs[t] * C)
         slack[t] = signs[t] - dot(K + t * n, a, n)
         scale, weight = max(scale, K[t * n + t]), weight + abs(a[t])
     tolerance = max(TOLERANCE, 1e-15 * scale * weight)  # the slacks are no more precise than this
-    for _ in range(2):
-        for _drop in range(16):
-            if not newton_step(K, n, low, high, a, slack, scale, flat(free), work):
+    for turn in range(4):
+        for _ in range(16):
+            if not newton_step(K, n, low, high, a, slack, scale, flat(free), lanes(work)):
                 break
-        intercept = pair_steps(K, n, low, high, a, slack, tolerance, n // 2 + 8)
+        intercept = pair_steps(K, n, low, high, a, slack, tolerance, 4 + turn * turn * n // 16)
         if not math.isnan(intercept):
             break
     return intercept
-
-
-@kernel
-def weight_sizes(features: NDArray, which: NDArray, dual: NDArray, out: NDArray) -> None:
-    """|w| of features[which]. Unlike BLAS, this gives copies of a feature exactly the same weight."""
-    for i in range(len(which)):
-        out[i] = abs(dot(flat(features) + which[i] * features.shape[1], flat(dual), len(dual)))

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
 
 from foldsift.kernels import svm
+from foldsift.kernels.blocks import vectors
 
-MAX_ROUNDS = 2000
+MAX_ROUNDS = 1000
 
 
 class DualSolver:
@@ -17,12 +18,17 @@ class DualSolver:
 
     def __init__(self, y: NDArray, C: float) -> None:
         self.signs, self.C, self.dual = 2.0 * y - 1, float(C), np.zeros(len(y))
-        self._free, self._scratch = np.empty(len(y), np.int64), np.empty(len(y) * (len(y) + 5))
+        self._scratch = np.empty(len(y), np.int64), np.empty((3, len(y))), vectors(svm.work_size(len(y)))
+
+    @property
+    def state(self) -> tuple:
+        """The arguments of `svm.improve` after the Gram matrix."""
+        return self.signs, self.C, self.dual, *self._scratch
 
     def solve(self, gram: NDArray) -> float:
         """Returns the intercept. Rounds are short, so that Ctrl-C is heard between them."""
         for _ in range(MAX_ROUNDS):
-            intercept = svm.improve(gram, self.signs, self.C, self.dual, self._free, self._scratch)
+            intercept = svm.improve(gram, *self.state)
             if not math.isnan(intercept):
                 return intercept
         warnings.warn(

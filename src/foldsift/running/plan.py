@@ -12,7 +12,7 @@ from foldsift.errors import InputError
 from foldsift.running.fingerprints import checksum, code_hash, digest, method_code
 
 PLAIN_TABLES = ("auc", "difficulty")
-PRINTED_TABLES = ("datasets", "overall", "by_difficulty", "by_balance")
+PRINTED_TABLES = ("datasets", "overall", "by_difficulty", "by_balance", "methods")
 
 
 @dataclass(frozen=True)
@@ -67,12 +67,14 @@ class Plan:
         return record
 
     def _read(self, dataset: str, source: dict[str, Any]) -> str:
+        source = dict(source)
+        published = source.pop("published", None)
         try:
             self.checksums[dataset] = {key: checksum(Path(source[key])) for key in PATH_KEYS if key in source}
         except OSError as error:
             raise InputError(
                 f"Dataset {dataset!r}: cannot read {error.filename} ({error.strerror}). "
-                "A path in a config file is relative to that file."
+                + (f"Get it from: {published}" if published else "A path in a config file is relative to that file.")
             ) from None
         # The file's content counts, and not where it lies.
         rests_on = sorted((source | self.checksums[dataset]).items())
@@ -88,8 +90,14 @@ class Plan:
             n_folds=config["outer"]["folds"],
         )  # fmt: skip
         for selector, spec in config.selectors.items():
-            record = records.SELECTION.format(**place, selector=selector)
-            selection = self._add("select", record, [split, records.CHECKED], **place, selector=spec)
+            chains = None
+            if settings := registry.chain_settings(spec):
+                record = records.CHAINS.format(
+                    **place, settings=digest(settings)[:8] if len(settings) > 1 else "default"
+                )
+                chains = self._add("chains", record, [split, records.CHECKED], **place, settings=settings)
+            record, needs = records.SELECTION.format(**place, selector=selector), [chains or split, records.CHECKED]
+            selection = self._add("select", record, needs, **place, selector=spec, chains=chains)
             for learner, spec in config.learners.items():
                 record = records.EVALUATION.format(**place, selector=selector, learner=learner)
                 needs = [selection, records.CHECKED]
@@ -109,7 +117,9 @@ class Plan:
             "selectors": list(config.selectors),
             "learners": list(config.learners),
             "raters": list(self.raters),
+            "plain_svm": config.plain_svm,
             "folds": [folds[start : start + per_repeat] for start in range(0, len(folds), per_repeat)],
         }
-        names = [name for name in PLAIN_TABLES + PRINTED_TABLES if self.raters or "difficulty" not in name]
+        left_out = ([] if self.raters else ["difficulty", "by_difficulty"]) + ([] if grid["plain_svm"] else ["methods"])
+        names = [name for name in PLAIN_TABLES + PRINTED_TABLES if name not in left_out]
         self._add("tables", records.TABLES, needs, table_files(names), grid=grid)

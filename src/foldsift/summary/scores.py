@@ -33,6 +33,14 @@ class HeldOut:
             for repeat, (calls, fold_aucs) in enumerate(zip(self.calls, self.fold_aucs(), strict=True))
         ]
 
+    def fold_accuracies(self) -> NDArray:
+        return np.array(
+            [
+                np.bincount(fold, calls == self.y) / np.bincount(fold)
+                for fold, calls in zip(self.fold, self.calls, strict=True)
+            ]
+        )
+
     def fold_aucs(self) -> NDArray:
         return np.array([
             [auc(self.y[fold == f], scores[fold == f]) for f in range(self.sizes.shape[1])]

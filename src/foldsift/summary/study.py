@@ -22,6 +22,7 @@ class Study:
     selectors: list[str]
     learners: list[str]
     raters: list[str]
+    plain_svm: tuple[str, str] | None
     folds: list[list[str]]
 
     def description(self, dataset: str) -> dict[str, Any]:

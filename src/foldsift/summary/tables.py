@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from foldsift.summary import wrapper_study
+from foldsift.summary import proteomic_study, wrapper_study
 from foldsift.summary.formats import Printed
 from foldsift.summary.study import Study
 
@@ -29,4 +29,7 @@ def study_tables(study: Study) -> dict[str, tuple[pd.DataFrame, Printed | None]]
             tables[name] = table, wrapper_study.printed_mean_auc(name, table)
     if study.raters:
         tables["difficulty"] = study.difficulty, None
+    if study.plain_svm:
+        methods = proteomic_study.methods_table(study, study.plain_svm)
+        tables["methods"] = methods, proteomic_study.printed_methods(methods)
     return tables
