@@ -17,7 +17,7 @@ from foldsift.registry import Spec
 
 RESERVED = {"tables", "figures", "logs", "report.html", "provenance.json", "config.yaml"}
 SAFE_NAME = re.compile(r"[^\s.\\/{}\x00-\x1f]([^\\/{}\x00-\x1f]*[^\s\\/{}\x00-\x1f])?")
-PATH_KEYS = ("path", "samples")
+PATH_KEYS, REMOTE_KEYS = ("path", "samples"), ("geo", "openml", "url")
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,10 @@ class Config:
         return (selectors[0], learners[0]) if selectors and learners else None
 
 
+def origin_of(source: dict[str, Any]) -> str:
+    return next(str(source[key]) for key in ("path", *REMOTE_KEYS) if key in source)
+
+
 @cache
 def schema() -> dict[str, Any]:
     return yaml.safe_load((bundle.ROOT / "workflow/schemas/config.schema.yaml").read_bytes())
@@ -54,6 +58,9 @@ def load_config(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> C
     """Check a config. `files` are those it was merged from; a path is relative to the one that gives it."""
     try:
         settings = copy.deepcopy(dict(given))
+        for section in (settings.get(name) for name in ("outer", "inner")):
+            if isinstance(section, dict):  # Snakemake's --config gives nested numbers as text
+                section |= {key: int(text) for key, text in section.items() if str(text).isdecimal()}
         _validate(settings)
         _fill_defaults(settings, schema())
         settings["datasets"] = _datasets(settings["datasets"], [Path(file) for file in files])
@@ -110,11 +117,16 @@ def _check_names(names: list[str], where: str, reserved: set[str]) -> None:
 def _datasets(given: dict[Any, dict[str, Any]], files: list[Path]) -> dict[str, dict[str, Any]]:
     _check_names([str(name) for name in given], "datasets", RESERVED)
     by_file = [(file, (yaml.safe_load(file.read_bytes()) or {}).get("datasets") or {}) for file in files]
+    given = {name: dict(source) for name, source in given.items()}  # YAML anchors can share one mapping
     for name, source in given.items():
+        if sum(key in source for key in ("path", *REMOTE_KEYS)) != 1:
+            raise InputError(f"datasets.{name}: give exactly one of path, geo, openml and url.")
+        if "path" in source and "sha256" in source:
+            raise InputError(f"datasets.{name}: sha256 checks a download. Remove it, or give a url instead of path.")
         for key in set(PATH_KEYS) & set(source):
             homes = [file.parent for file, found in by_file if (found.get(name) or {}).get(key) == source[key]]
             source[key] = str(((homes or [Path()])[-1] / Path(source[key]).expanduser()).resolve())
-        for key in {"label", "positive", "group"} & set(source):
+        for key in {"label", "positive", "group", "id", "worksheet"} & set(source):
             source[key] = str(source[key])
         for key in {"classes", "exclude"} & set(source):
             source[key] = [str(item) for item in source[key]]

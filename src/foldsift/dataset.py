@@ -16,7 +16,8 @@ class Dataset:
     """`X[sample, feature]` is NaN where a value is missing. `y` is 1 for the positive class.
 
     `classes` is (negative, positive). Samples with the same number in `groups` stay on one side of
-    every split. `notes` says what was done or noticed while reading.
+    every split. `notes` says what was done or noticed while reading, and `transform` whether logs
+    were taken and zeros made missing.
     """
 
     X: NDArray
@@ -26,13 +27,16 @@ class Dataset:
     features: list[str]
     classes: tuple[str, str]
     notes: list[str] = field(default_factory=list)
+    transform: dict[str, bool] = field(default_factory=dict)
 
     @property
     def positive(self) -> str:
         return self.classes[1]
 
     def save(self, file: BinaryIO) -> None:
-        names = json.dumps({key: getattr(self, key) for key in ("samples", "features", "classes", "notes")})
+        names = json.dumps(
+            {key: getattr(self, key) for key in ("samples", "features", "classes", "notes", "transform")}
+        )
         np.savez(file, X=self.X, y=self.y, groups=self.groups, names=np.bytes_(names))
 
     @classmethod

@@ -12,6 +12,7 @@ from foldsift.errors import InputError
 
 FORMAT = 1
 
+DOWNLOAD = "{dataset}/download.json"
 DATASET = "{dataset}/dataset.npz"
 DESCRIPTION = "{dataset}/dataset.json"
 SPLIT = "{dataset}/splits/{fold}.json"

@@ -1,3 +1,16 @@
+rule fetch:
+    """Download one dataset into the user's cache."""
+    input:
+        session.needs(records.DOWNLOAD),
+    output:
+        session.path(records.DOWNLOAD),
+    log:
+        session.log(records.DOWNLOAD),
+    localrule: True
+    run:
+        session.run(records.DOWNLOAD, wildcards)
+
+
 rule read:
     """Read one dataset from the user's file."""
     input:

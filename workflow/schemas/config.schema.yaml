@@ -9,14 +9,60 @@ properties:
     type: object
     minProperties: 1
     additionalProperties:
-      description: A dataset needs the `path` of its file.
+      description: A dataset needs one of `path`, `geo`, `openml` and `url`, as in {path: table.csv}.
       type: object
       additionalProperties: false
-      required: [path]
       properties:
         path:
           description: The data file, relative to the config file.
           type: string
+        geo:
+          description: A GEO series such as GSE19161, with its platform if it has several, as in GSE1456-GPL96.
+          type: string
+          pattern: "^[Gg][Ss][Ee][0-9]+(-[Gg][Pp][Ll][0-9]+)?$"
+        openml:
+          description: The number of an OpenML dataset.
+          type: integer
+          minimum: 1
+        url:
+          description: An http or https address that ends in the file's name.
+          type: string
+          pattern: "^https?://"
+        sha256:
+          description: The 64 hexadecimal digits of the download's SHA-256.
+          type: string
+          pattern: "^[0-9a-fA-F]{64}$"
+        samples:
+          description: A sample sheet or CLS file, relative to the config file.
+          type: string
+        classes:
+          description: The two classes to keep, as in [tumour, normal].
+          type: array
+          minItems: 2
+          maxItems: 2
+          items: {type: [string, number]}
+        id:
+          description: The name of the column of sample IDs.
+          type: [string, number]
+        exclude:
+          description: A list of columns, features or samples to leave out, as in [site].
+          type: array
+          items: {type: [string, number]}
+        samples_in:
+          description: Where the samples are.
+          enum: [rows, columns]
+        worksheet:
+          description: The name of a worksheet.
+          type: [string, number]
+        decimal:
+          description: The decimal mark, in quotes.
+          enum: [".", ","]
+        log:
+          description: Whether to take log2(x + 1), or log2(x) if zero means missing.
+          type: boolean
+        zero_is_missing:
+          description: Whether a zero is a missing value. By default only in MaxQuant files.
+          type: boolean
         label:
           description: The name of the class column.
           type: [string, number]

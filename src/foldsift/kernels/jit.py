@@ -1,16 +1,15 @@
 """How kernels are compiled, and where the machine code is kept."""
 
 import hashlib
-import os
-import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
-import platformdirs
 from llvmlite import binding
+
+from foldsift.cache import cache_folder
 
 CPU_FEATURES: str = (
     binding.get_host_cpu_features().flatten() if numba.config.CPU_FEATURES is None else numba.config.CPU_FEATURES
@@ -21,7 +20,7 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_
 
 
 @cache
-def cache_folder() -> Path:
+def kernel_cache() -> Path:
     """One folder for each kernel source and CPU.
 
     numba misses a change in a kernel called from another file, and two kinds of node that
@@ -30,25 +29,13 @@ def cache_folder() -> Path:
     source = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
     target = f"{numba.__version__} {numba.config.CPU_NAME or binding.get_host_cpu_name()} {CPU_FEATURES}"
     name = hashlib.sha256(source + target.encode()).hexdigest()[:16]
-    folder = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("foldsift")) / name
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        # A read-only home. The folder is private because numba executes what it finds there.
-        folder = Path(_private_folder().name)
-    return folder
-
-
-@cache
-def _private_folder() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="foldsift-")
+    return cache_folder(f"kernels/{name}")
 
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(cache_folder())
+    numba.config.CACHE_DIR = str(kernel_cache())
     try:
         return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     finally:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from foldsift import records, registry
-from foldsift.config import PATH_KEYS, Config
+from foldsift.config import PATH_KEYS, REMOTE_KEYS, Config, origin_of
 from foldsift.errors import InputError
+from foldsift.readers.formats import companion, readers_of
 from foldsift.running.fingerprints import checksum, code_hash, digest, method_code
 
 PLAIN_TABLES = ("auc", "difficulty")
@@ -45,7 +46,7 @@ class Plan:
         descriptions = [self._read(dataset, source) for dataset, source in config["datasets"].items()]
         self._add(
             "check", records.CHECKED, descriptions,
-            files={name: source["path"] for name, source in config["datasets"].items()},
+            files={name: origin_of(source) for name, source in config["datasets"].items()},
             selectors=config.selectors, learners=config.learners, outer=config["outer"], seed=config["seed"],
         )  # fmt: skip
         scored = [
@@ -69,17 +70,26 @@ class Plan:
     def _read(self, dataset: str, source: dict[str, Any]) -> str:
         source = dict(source)
         published = source.pop("published", None)
+        files = {key: Path(source[key]) for key in PATH_KEYS if key in source}
+        if "path" in files and (beside := companion(files["path"])):
+            files["companion"] = beside
         try:
-            self.checksums[dataset] = {key: checksum(Path(source[key])) for key in PATH_KEYS if key in source}
+            self.checksums[dataset] = {key: checksum(path) for key, path in files.items()}
         except OSError as error:
             raise InputError(
                 f"Dataset {dataset!r}: cannot read {error.filename} ({error.strerror}). "
                 + (f"Get it from: {published}" if published else "A path in a config file is relative to that file.")
             ) from None
-        # The file's content counts, and not where it lies.
-        rests_on = sorted((source | self.checksums[dataset]).items())
+        needs = []
+        if origin := {key: source[key] for key in (*REMOTE_KEYS, "sha256") if key in source and "path" not in source}:
+            needs.append(
+                self._add("fetch", records.DOWNLOAD.format(dataset=dataset), [], dataset=dataset, source=origin)
+            )
+        # A file's content and format count, and not where it lies. Readers are imported by name.
+        readers = [code_hash(f"foldsift.readers.{name}") for name in readers_of(files.get("path"))]
+        rests_on = sorted((source | self.checksums[dataset]).items()), readers
         record, matrix = (pattern.format(dataset=dataset) for pattern in (records.DESCRIPTION, records.DATASET))
-        return self._add("read", record, [], [matrix], rests_on, dataset=dataset, source=source)
+        return self._add("read", record, needs, [matrix], rests_on, dataset=dataset, source=source)
 
     def _fold(self, dataset: str, fold: str) -> list[str]:
         """Returns the fold's evaluations."""

@@ -1,0 +1,130 @@
+"""The commands and their options."""
+
+import json
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from foldsift import __version__
+from foldsift.errors import InputError
+
+READER_OPTIONS = [
+    click.option("--label", metavar="COLUMN", help="The class column, here or in the sample sheet.  [default: class]"),
+    click.option("--positive", metavar="CLASS", help="The class to detect.  [default: the smaller one]"),
+    click.option("--classes", nargs=2, metavar="A B", help="Keep only these two classes."),
+    click.option("--samples", metavar="SHEET", help="A sample sheet, joined by sample ID, or a CLS file."),
+    click.option("--group", metavar="COLUMN", help="A column, such as the patient, whose samples stay together."),
+    click.option("--id", metavar="COLUMN", help="The column of sample IDs, if it is not found by itself."),
+    click.option("--exclude", multiple=True, metavar="NAME", help="Leave out a column, feature or sample. Repeatable."),
+    click.option("--samples-in", type=click.Choice(["rows", "columns"]), help="Only needed if asked for."),
+    click.option("--worksheet", metavar="NAME", help="The worksheet of an Excel file that has several."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark. Only needed if asked for."),
+    click.option("--log/--no-log", default=None, help="Take log2(x + 1), or log2(x) if zero means missing."),
+    click.option("--zero-is-missing/--zero-is-measured", default=None, help="[default: measured, except in MaxQuant]"),
+]
+
+
+def reader_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(READER_OPTIONS):
+        command = option(command)
+    return command
+
+
+def source_of(data: str, options: dict[str, Any]) -> dict[str, Any]:
+    """A dataset's entry in a config."""
+    if Path(data).exists():
+        origin: dict[str, Any] = {"path": data}
+    elif found := re.fullmatch(r"(?:geo:)?(GSE\d+(?:-GPL\d+)?)", data, re.I):
+        origin = {"geo": found[1].upper()}
+    elif found := re.fullmatch(r"openml:(\d+)", data, re.I):
+        origin = {"openml": int(found[1])}
+    elif re.match("https?://", data):
+        origin = {"url": data}
+    else:
+        raise InputError(f"{data}: there is no such file. Give a path, a GEO series (GSE1456), openml:ID or a URL.")
+    given = {key: value for key, value in options.items() if value is not None and value != ()}
+    return origin | {key: list(value) if isinstance(value, tuple) else value for key, value in given.items()}
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__)
+def commands() -> None:
+    """Find a small set of features that predicts two classes, and measure it honestly.
+
+    \b
+    foldsift inspect table.xlsx                 show how a file is read
+    foldsift run table.xlsx --label diagnosis   run the study
+    foldsift run                                run the demo
+
+    Exit status: 0 done, 1 a job failed, 2 bad input.
+    """
+
+
+@commands.command(context_settings={"ignore_unknown_options": True})
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[DATA] [SNAKEMAKE OPTIONS]...")
+@click.option("--configfile", metavar="FILE", help="Run this config instead of DATA.")
+@click.option("--out", metavar="DIR", help="The results folder.  [default: results]")
+@click.option("--cores", "-c", metavar="N", help="[default: all]")
+@reader_options
+def run(arguments: tuple[str, ...], configfile: str | None, out: str | None, cores: str | None, **options: Any) -> None:
+    """Run a study on DATA: a file, a folder of spectra, a GEO series, openml:ID or a URL.
+
+    The config is written beside the results, to edit and run again with --configfile.
+    Options that are not listed here go to Snakemake.
+    """
+    from foldsift.cli.launch import launch, write_config
+
+    rest = list(arguments)
+    if not configfile and rest and not rest[0].startswith("-"):
+        configfile = str(write_config(source_of(rest.pop(0), options), Path(out or "results")))
+    elif any(value is not None and value != () for value in options.values()):
+        raise InputError(
+            "Options such as --label describe DATA, which must come first. With --configfile, put them in that file."
+        )
+    launch(configfile, out, cores, rest)
+
+
+@commands.command()
+@click.argument("data")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@reader_options
+def inspect(data: str, as_json: bool, **options: Any) -> None:
+    """Show how DATA is read: its shape, classes, missing values and possible label columns."""
+    from foldsift.readers.downloads import resolve
+    from foldsift.readers.inspection import inspect_file
+    from foldsift.readers.options import Options
+
+    source = resolve(source_of(data, options))
+    facts = inspect_file(Path(source.pop("path")), Options(**source))
+    click.echo(json.dumps(facts, ensure_ascii=False, indent=2) if as_json else _readable(facts))
+
+
+def _readable(facts: dict[str, Any]) -> str:
+    def counted(classes: dict[str, int]) -> str:
+        return ", ".join(f"{name} ({count})" for name, count in classes.items())
+
+    lines = [
+        f"Samples:         {facts['samples']:,}, in {facts['samples_in']}",
+        f"Features:        {facts['features']:,}",
+        f"Classes:         {counted(facts['classes']) or 'none found'}",
+        f"Positive class:  {facts['positive'] or 'none'}",
+        f"Missing values:  {facts['missing']:,}",
+    ]
+    if facts["label_candidates"]:
+        lines += [
+            "Possible labels:",
+            *(f"  {name}: {counted(found)}" for name, found in facts["label_candidates"].items()),
+        ]
+    return "\n".join(lines + facts["notes"])
+
+
+def main() -> None:
+    try:
+        commands(prog_name="foldsift")
+    except InputError as error:
+        click.echo(error, err=True)
+        sys.exit(2)

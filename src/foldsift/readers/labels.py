@@ -1,0 +1,93 @@
+"""From a table's annotations to two classes and their groups."""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foldsift.errors import InputError, listing
+from foldsift.readers import names
+from foldsift.readers.options import Options
+from foldsift.readers.table import Table
+
+
+def annotation(table: Table, name: str) -> list[str] | None:
+    """Its values with one spelling each, and '' where blank."""
+    titles = list(table.annotations)
+    if (index := names.find(name, titles)) is None:
+        return None
+    cells = table.annotations[titles[index]]
+    # "none" and "-" are as likely to be a class, as in treatment or receptor status.
+    values = ["" if names.is_blank(cell) and cell.lower() not in ("none", "-") else cell for cell in cells]
+    merged = names.one_spelling(values)
+    return merged if len(set(merged) - {""}) > 1 else values
+
+
+def label_candidates(table: Table) -> dict[str, dict[str, int]]:
+    """The annotations with a few values that repeat, and how often each occurs."""
+    counts = {title: Counter(filter(None, annotation(table, title) or ())) for title in table.annotations}
+    return {
+        title: dict(found.most_common())
+        for title, found in counts.items()
+        if 2 <= len(found) <= min(12, found.total() / 2)
+    }
+
+
+def no_such_label(table: Table, label: str) -> InputError:
+    candidates = label_candidates(table)
+    options = f"Choose one of {listing(candidates, 12)} with --label (in a config, label)"
+    advice = f"{options}, or give" if candidates else "Name the class column with --label, or give"
+    return InputError(
+        f"there is no {label!r} column or row to take the classes from. {advice} a sample sheet with --samples."
+    )
+
+
+def two_classes(labels: list[str], samples: list[str], label: str, options: Options) -> tuple[NDArray, tuple[str, str]]:
+    """Each sample's class as 0 or 1, or -1 if `classes` leaves it out, and the names (negative, positive)."""
+    found = list(Counter(filter(None, labels)))
+
+    def spelt(name: str, setting: str) -> str:
+        if (index := names.find(names.one_spelling([*found, *found, str(name)])[-1], found)) is None:
+            raise InputError(f"`{setting}` names {name!r}, but the classes in {label!r} are {listing(found)}.")
+        return name if name in found else found[index]
+
+    if options.classes:
+        found = list(dict.fromkeys(spelt(name, "classes") for name in options.classes))
+    elif unlabelled := [sample for sample, value in zip(samples, labels, strict=True) if not value]:
+        raise InputError(
+            f"{label!r} is blank for {listing(unlabelled)}. Fill it in, or name the two classes with "
+            "--classes (in a config, classes) to leave the other samples out."
+        )
+    if len(found) < 2:
+        raise InputError(f"two classes are needed, but {label!r} holds only {listing(found)}. Check --label.")
+    if len(found) > 2 and not options.positive:
+        raise InputError(
+            f"{label!r} holds {len(found)} classes: {listing(found, 12)}. Keep two with --classes, or set one "
+            "against the rest with --positive (in a config, classes or positive)."
+        )
+    positive = (
+        spelt(options.positive, "positive") if options.positive else min(sorted(found, reverse=True), key=labels.count)
+    )
+    others = [name for name in found if name != positive]
+    y = np.array([1 if value == positive else 0 if value in others else -1 for value in labels])
+    return y, (others[0] if len(others) == 1 else f"not {positive}", positive)
+
+
+def group_names(table: Table, options: Options) -> list[str] | None:
+    """From `group`. Without it, a column that names patients more than once keeps them together too."""
+    if options.group:
+        if (values := annotation(table, options.group)) is None:
+            raise InputError(f"there is no group column {options.group!r}, only {listing(table.annotations, 12)}.")
+        if blank := [sample for sample, value in zip(table.samples, values, strict=True) if not value]:
+            raise InputError(f"{options.group!r} is blank for {listing(blank)}. Give every sample its group.")
+        return values
+    for title in table.annotations:
+        # A column called group is as often the treatment; it names patients only if it has many values.
+        least = 2 if names.PATIENT.fullmatch(title) else 13 if title.lower() == "group" else None
+        if least and title.casefold() != (options.label or "").casefold():
+            values = annotation(table, title) or []
+            named = [value for value in values if value]
+            if least <= len(set(named)) < len(named):
+                table.notes.append(f"Samples with the same {title!r} stay on one side of every split.")
+                return [value or f"\0{row}" for row, value in enumerate(values)]
+    return None

@@ -1,0 +1,27 @@
+"""The largest input that is read."""
+
+from foldsift.errors import InputError
+
+MAX_SAMPLES, MAX_FEATURES, MAX_CELLS = 20_000, 1_000_000, 500_000_000
+MAX_LINE = 64 << 20  # characters
+MAX_VALUE = 1e100  # squares must not overflow
+ROOM_FOR_NAMES = 1000  # rows or columns of a file that hold no values
+
+
+def check_size(n_samples: int, n_features: int) -> None:
+    if n_samples > MAX_SAMPLES or n_features > MAX_FEATURES or n_samples * n_features > MAX_CELLS:
+        raise too_large(f"{n_samples:,} x {n_features:,} values")
+
+
+def check_extent(n_rows: int, n_columns: int) -> None:
+    """For a table whose orientation is not known yet."""
+    short, long = sorted((n_rows, n_columns))
+    if short > MAX_SAMPLES + ROOM_FOR_NAMES or long > MAX_FEATURES + ROOM_FOR_NAMES or short * long > 1.01 * MAX_CELLS:
+        raise too_large(f"at least {n_rows:,} x {n_columns:,} cells")
+
+
+def too_large(found: str) -> InputError:
+    return InputError(
+        f"it has {found}. The limits are {MAX_SAMPLES:,} samples, {MAX_FEATURES:,} features and "
+        f"{MAX_CELLS:,} values. Check that this is the right file, or keep a part of it."
+    )

@@ -1,0 +1,60 @@
+"""Names as people type them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+# In lower case. Such a cell is a missing value.
+BLANKS = ("", "na", "n/a", "nan", "#n/a", "null", "none", "?", "-", ".", "<na>")
+
+SAMPLE_ID = re.compile(r"(sample|specimen|array)s?[ ._-]?(ids?|name|number|no\.?)?|ids?|name|geo_accession", re.I)
+ROW_NUMBER = re.compile(r"|unnamed: \d+|index|row(names?)?|#|n[or]\.?|\.\.\.1", re.I)
+PATIENT = re.compile(r"(patient|subject|donor|participant|individual)s?[ ._-]?(ids?|name|number|no\.?)?", re.I)
+DESIGN_COLUMN = re.compile(r"class|label|target|outcome|group|batch|plate|replicate|fold|split", re.I)
+
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|sept|oct|nov|dec)"
+DATE = re.compile(rf"\d\d?[-. ] ?{_MONTH}(-\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.]\d\d(\d\d)?", re.I)
+
+
+def is_blank(cell: str) -> bool:
+    return cell.lower() in BLANKS
+
+
+def find(name: str | None, among: Sequence[str]) -> int | None:
+    """Where `name` is, in any letter case if it is not there as written."""
+    if name is None:
+        return None
+    if name in among:
+        return among.index(name)
+    return next((i for i, other in enumerate(among) if other.casefold() == name.casefold()), None)
+
+
+def one_spelling(values: Sequence[str]) -> list[str]:
+    """Values that differ only in letter case, or as 1 and 1.0, get their commonest spelling."""
+
+    def essence(value: str) -> str:
+        return re.sub(r"^(-?\d+)[.,]0+$", r"\1", value).casefold()
+
+    usual = {essence(value): value for value, _ in reversed(Counter(values).most_common())}
+    return [usual[essence(value)] for value in values]
+
+
+def told_apart(ids: list[str]) -> list[str]:
+    """The second TP53 becomes TP53#2, and so on. A blank ID becomes its position, as in #7."""
+    taken, seen, result = set(ids), Counter[str](), []
+    if len(taken) == len(ids) and "" not in taken:
+        return ids
+    for position, name in enumerate(ids, 1):
+        seen[name] += 1
+        if seen[name] > 1 or not name:
+            name += f"#{seen[name] if name else position}"
+            while name in taken:
+                name += "#"
+            taken.add(name)
+        result.append(name)
+    return result
+
+
+def numbered(count: int) -> list[str]:
+    """IDs for a file that has none."""
+    return [f"#{i}" for i in range(1, count + 1)]
