@@ -37,7 +37,7 @@ class Dataset:
         names = json.dumps(
             {key: getattr(self, key) for key in ("samples", "features", "classes", "notes", "transform")}
         )
-        np.savez(file, X=self.X, y=self.y, groups=self.groups, names=np.bytes_(names))
+        np.savez(file, X=np.ascontiguousarray(self.X), y=self.y, groups=self.groups, names=np.bytes_(names))
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -47,7 +47,7 @@ def run(folder, *options, status=0, **settings):
 def result_files(folder):
     root = folder / "results"
     files = {path.relative_to(root).as_posix(): path for path in root.rglob("*") if path.is_file()}
-    return {name: path for name, path in files.items() if not name.startswith((".state", "logs"))}
+    return {name: path for name, path in files.items() if not name.startswith((".", "logs"))}
 
 
 def contents(folder):

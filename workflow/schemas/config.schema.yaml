@@ -9,7 +9,7 @@ properties:
     type: object
     minProperties: 1
     additionalProperties:
-      description: A dataset needs one of `path`, `geo`, `openml` and `url`, as in {path: table.csv}.
+      description: A dataset needs one of `path`, `geo`, `openml` and `url`.
       type: object
       additionalProperties: false
       properties:

@@ -5,7 +5,7 @@ Cells are parsed as one long column, so wide and tall tables cost the same.
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -18,7 +18,7 @@ from foldsift.readers.cells import restored, split
 from foldsift.readers.lines import Line
 from foldsift.readers.numbers import as_numbers, decimal_mark, tidy
 
-CHUNK_SIZE, THREADS = 1 << 21, 2
+CHUNK_SIZE, THREADS = 1 << 22, 2
 MAX_TEXT_CELLS = 20_000_000
 
 TEXT = np.inf  # stands for text among the values; no feature may be infinite either
@@ -39,6 +39,17 @@ class Grid:
     strays: dict[tuple[int, int], str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
+    def extend(self, part: "Grid") -> None:
+        start = len(self.values)
+        # Grown in place, so that the matrix is in memory only once.
+        self.values.resize((start + len(part.values), len(self.header)), refcheck=False)
+        self.values[start:] = part.values
+        self.line_numbers += part.line_numbers
+        self.rows |= {start + row: cells for row, cells in part.rows.items()}
+        self.strays |= {(start + row, column): text for (row, column), text in part.strays.items()}
+        for column, cells in part.columns.items():
+            self.columns[column] += cells
+
     def text(self, row: int, column: int) -> str:
         if column in self.columns:
             return self.columns[column][row]
@@ -49,7 +60,7 @@ class Grid:
     def numbers(self, rows: NDArray, columns: NDArray, advice: Callable[[int, int], str] | None = None) -> NDArray:
         """The values in these rows and columns, which must all be numbers or blank."""
         values = self.values[_as_slice(rows)][:, _as_slice(columns)]
-        if np.isinf(values).any():
+        if values.size and np.isinf([np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)]).any():
             i, j = np.unravel_index(np.isinf(values).argmax(), values.shape)
             row, column = int(rows[i]), int(columns[j])
             raise InputError(
@@ -77,25 +88,15 @@ def read_grid(
     if first is None:
         raise InputError("it has a header but no rows of values.")
     parser = _Parser(header, separator, decimal, keep, first)
-    parts, waiting = [parser.parse(first)], deque[Future[Grid]]()
+    grid = Grid(header, np.empty((0, len(header))), [], {int(j): [] for j in parser.kept}, {}, {}, notes)
     with ThreadPoolExecutor(THREADS) as pool:
+        waiting = deque([pool.submit(parser.parse, first)])
         for chunk in chunks:
             waiting.append(pool.submit(parser.parse, chunk))
             if len(waiting) > 2 * THREADS:
-                parts.append(waiting.popleft().result())
-        parts += [future.result() for future in waiting]
-    waiting.clear()
-
-    n_rows = sum(len(part.values) for part in parts)
-    grid = Grid(header, np.empty((n_rows, len(header))), [], {j: [] for j in parts[0].columns}, {}, {}, notes)
-    while parts:  # each part is freed as it is copied
-        part, start = parts.pop(0), len(grid.line_numbers)
-        grid.values[start : start + len(part.values)] = part.values
-        grid.line_numbers += part.line_numbers
-        grid.rows |= {start + row: cells for row, cells in part.rows.items()}
-        grid.strays |= {(start + row, column): text for (row, column), text in part.strays.items()}
-        for column, cells in part.columns.items():
-            grid.columns[column] += cells
+                grid.extend(waiting.popleft().result())
+        for future in waiting:
+            grid.extend(future.result())
     return grid
 
 
@@ -124,6 +125,8 @@ class _Parser:
         self.header, self.separator, self.keep, self.n_text_cells = header, separator, keep, 0
         cells = self._cells(first)
         asked_for = [0, *(j for j, name in enumerate(header) if keep(name))]
+        if not header[0]:  # after an empty margin, the IDs are in the first column with a name
+            asked_for.append(next((j for j, name in enumerate(header) if name), 0))
         sample = np.arange(0, len(cells), max(len(cells) // 20_000, 1))
         self.decimal = decimal or decimal_mark(
             cells.gather(sample[~np.isin(sample % len(header), asked_for)]), separator
@@ -141,7 +144,7 @@ class _Parser:
         columns = {int(j): kept[i * len(chunk) : (i + 1) * len(chunk)].to_list() for i, j in enumerate(self.kept)}
         is_text = np.isinf(values)
         is_text[:, self.kept] = False
-        named = [i for i, name in enumerate(columns[0]) if self.keep(name)]
+        named = [i for j in self.kept[:3] for i, name in enumerate(columns[j]) if name and self.keep(name)]
         rows = {
             int(i): split(chunk[i][1], self.separator) for i in {*named, *np.flatnonzero(self._mostly_text(is_text))}
         }

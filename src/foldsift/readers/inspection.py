@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from foldsift.errors import InputError
-from foldsift.readers import labels, quality
+from foldsift.readers import labels, names, quality
 from foldsift.readers.load import blaming, read_table, to_dataset
 from foldsift.readers.options import Options
 
@@ -29,7 +29,7 @@ def inspect_file(path: Path, options: Options) -> dict[str, Any]:
             f"Not ready to run: {str(error).removeprefix(f'{path}: ')}",
         ]
 
-    digest = hashlib.sha256(repr((X.shape, [value.casefold() for value in values or ()])).encode())
+    digest = hashlib.sha256(repr((X.shape, [names.essence(value) for value in values or ()])).encode())
     for row in X:
         digest.update(quality.canonical(row))
     return {

@@ -47,9 +47,10 @@ def two_classes(labels: list[str], samples: list[str], label: str, options: Opti
     found = list(Counter(filter(None, labels)))
 
     def spelt(name: str, setting: str) -> str:
-        if (index := names.find(names.one_spelling([*found, *found, str(name)])[-1], found)) is None:
+        matches = [known for known in found if names.essence(known) == names.essence(str(name))]
+        if not matches:
             raise InputError(f"`{setting}` names {name!r}, but the classes in {label!r} are {listing(found)}.")
-        return name if name in found else found[index]
+        return name if name in found else matches[0]
 
     if options.classes:
         found = list(dict.fromkeys(spelt(name, "classes") for name in options.classes))

@@ -16,7 +16,7 @@ SAY_WHICH = "Say where the samples are, with --samples-in rows or --samples-in c
 
 
 def to_table(grid: Grid, request: Request) -> Table:
-    grid = _without_empty_margin(grid)
+    grid = _with_names_first(grid, request)
     samples_in, notes = request.options.samples_in or _orientation(grid, request), grid.notes
     if samples_in is None:
         samples_in = _likelier_orientation(grid)
@@ -25,18 +25,29 @@ def to_table(grid: Grid, request: Request) -> Table:
     return replace(table, notes=notes + table.notes)
 
 
-def _without_empty_margin(grid: Grid) -> Grid:
-    """Drops empty columns on the left, where a spreadsheet's table need not start."""
-    while len(grid.header) > 2 and not grid.header[0] and not any(grid.columns[0]) and 1 in grid.columns:
-        grid = replace(
-            grid,
-            header=grid.header[1:],
-            values=grid.values[:, 1:],
-            columns={j - 1: cells for j, cells in grid.columns.items() if j},
-            rows={i: cells[1:] for i, cells in grid.rows.items()},
-            strays={(i, j - 1): text for (i, j), text in grid.strays.items()},
-        )
-    return grid
+def _with_names_first(grid: Grid, request: Request) -> Grid:
+    """Empty columns on the left are dropped. If samples stand left of the feature IDs, those move to the front."""
+    order = list(range(len(grid.header)))
+    while len(order) > 2 and order[1] in grid.columns and not (grid.header[order[0]] or any(grid.columns[order[0]])):
+        order.pop(0)
+    label = request.options.label or "class"
+    if names.find(label, grid.header) is None and not _is_text(grid.values[:, order[0]]):
+        is_sample = grid.header[order[0]].casefold() in request.sample_ids
+        for j, cells in grid.columns.items():
+            if _is_text(grid.values[:, j]) and (is_sample or names.find(label, cells) is not None):
+                order.insert(0, order.pop(order.index(j)))
+                break
+    if order[0] == 0:
+        return grid
+    place = {old: new for new, old in enumerate(order)}
+    return replace(
+        grid,
+        header=[grid.header[j] for j in order],
+        values=grid.values[:, order],
+        columns={place[j]: grid.columns[j] for j in order if j in grid.columns},
+        rows={i: [cells[j] for j in order] for i, cells in grid.rows.items()},
+        strays={(i, place[j]): text for (i, j), text in grid.strays.items()},
+    )
 
 
 def _orientation(grid: Grid, request: Request) -> str | None:
@@ -142,7 +153,8 @@ def _samples_in_columns(grid: Grid, request: Request) -> Table:
     ]
     others = [j for j in others if not header[j] or header[j].casefold() not in request.sample_ids]
     if label_row in grid.rows:
-        others = [j for j in others if names.is_blank(grid.rows[label_row][j])]
+        labels = {cell for j, cell in enumerate(grid.rows[label_row]) if j not in others}
+        others = [j for j in others if not grid.rows[label_row][j] or grid.rows[label_row][j] not in labels]
     others += [
         j for j in grid.columns if j and header[j] and names.find(header[j], request.options.exclude) is not None
     ]

@@ -140,7 +140,7 @@ def _tidied(table: Table) -> Table:
             f"Warning: these feature IDs look like dates that a spreadsheet made of gene names: {listing(dates, 30)}. "
             "They are kept as they are."
         )
-    return replace(table, X=np.require(table.X, float, ["C", "W"]), features=features)
+    return replace(table, features=features)
 
 
 def to_dataset(table: Table, options: Options) -> Dataset:
@@ -148,9 +148,11 @@ def to_dataset(table: Table, options: Options) -> Dataset:
     if (values := labels.annotation(table, label)) is None:
         raise labels.no_such_label(table, label)
     y, classes = labels.two_classes(values, table.samples, label, options)
+    if left_out := Counter(value or "blank" for value in compress(values, y < 0)):
+        table.notes.append(f"{left_out.total()} sample(s) in neither class were left out: {listing(left_out)}.")
+    if len(merged := dict.fromkeys(compress(values, y == 0))) > 1:
+        table.notes.append(f"The class {classes[0]!r} is made of {listing(merged, 12)}.")
     table, y = _rows(table, y >= 0), y[y >= 0]
-    if len(y) < len(values):
-        table.notes.append(f"{len(values) - len(y)} sample(s) in neither class were left out.")
 
     copies = quality.identical_samples(table.X)
     groups = quality.merge_groups(group_codes(labels.group_names(table, options), len(y)), copies)

@@ -1,11 +1,12 @@
 """Names as people type them."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
 # In lower case. Such a cell is a missing value.
-BLANKS = ("", "na", "n/a", "nan", "#n/a", "null", "none", "?", "-", ".", "<na>")
+BLANKS = ("", "na", "n/a", "nan", "#n/a", "null", "none", "?", "-", ".", "<na>", "#div/0!", "#value!", "#num!")
 
 SAMPLE_ID = re.compile(r"(sample|specimen|array)s?[ ._-]?(ids?|name|number|no\.?)?|ids?|name|geo_accession", re.I)
 ROW_NUMBER = re.compile(r"|unnamed: \d+|index|row(names?)?|#|n[or]\.?|\.\.\.1", re.I)
@@ -29,12 +30,14 @@ def find(name: str | None, among: Sequence[str]) -> int | None:
     return next((i for i, other in enumerate(among) if other.casefold() == name.casefold()), None)
 
 
+def essence(value: str) -> str:
+    """What is left when letter case, Unicode form, a closing full stop and the .0 of 1.0 are set aside."""
+    plain = " ".join(unicodedata.normalize("NFKC", value).casefold().split())
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", plain).removesuffix(".")
+
+
 def one_spelling(values: Sequence[str]) -> list[str]:
-    """Values that differ only in letter case, or as 1 and 1.0, get their commonest spelling."""
-
-    def essence(value: str) -> str:
-        return re.sub(r"^(-?\d+)[.,]0+$", r"\1", value).casefold()
-
+    """Values of one essence get their commonest spelling."""
     usual = {essence(value): value for value, _ in reversed(Counter(values).most_common())}
     return [usual[essence(value)] for value in values]
 

@@ -65,7 +65,5 @@ def join_sheet(table: Table, sheet: Sheet, options: Options) -> Sheet:
         found = [
             f"only in the {where}: {listing(ids)}" for where, ids in (("data", only_data), ("sheet", only_sheet)) if ids
         ]
-        raise InputError(
-            f"some sample IDs are {'; '.join(found)}. Correct them, or leave them out with --exclude."
-        )
+        raise InputError(f"some sample IDs are {'; '.join(found)}. Correct them, or leave them out with --exclude.")
     return {title: [cells[row_of[key(sample)]] for sample in table.samples] for title, cells in sheet.items()}

@@ -3,7 +3,6 @@
 import re
 import zipfile
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
@@ -20,8 +19,6 @@ MAX_UNPACKED, MAX_CELLS = 2 << 30, 100_000_000
 
 
 def read(path: Path, request: Request) -> Table:
-    # Number cells are exact, whatever the workbook's language.
-    request = replace(request, options=replace(request.options, decimal=request.options.decimal or "."))
     return delimited.from_lines(path, worksheet_lines(path, request.options.worksheet), SEPARATOR, request)
 
 
