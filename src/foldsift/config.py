@@ -58,7 +58,7 @@ def load_config(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> C
     """Check a config. `files` are those it was merged from; a path is relative to the one that gives it."""
     try:
         settings = copy.deepcopy(dict(given))
-        for section in (settings.get(name) for name in ("outer", "inner")):
+        for section in (settings.get(name) for name in ("outer", "inner", "batch")):
             if isinstance(section, dict):  # Snakemake's --config gives nested numbers as text
                 section |= {key: int(text) for key, text in section.items() if str(text).isdecimal()}
         _validate(settings)

@@ -22,6 +22,8 @@ EVALUATION = "{dataset}/evaluations/{fold}/{selector}/{learner}.json"
 DIFFICULTY = "{dataset}/difficulty/{fold}/{learner}.json"
 CHECKED = ".state/check.json"
 TABLES = ".state/tables.json"
+BATCH = ".state/batches/{batch}.json"
+PROVENANCE = "provenance.json"
 STAGING = ".state/staging"
 
 

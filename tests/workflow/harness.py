@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -65,3 +66,33 @@ def changed(folder, before):
 
 def table(folder, name):
     return pd.read_csv(folder / f"results/tables/{name}.tsv", sep="\t")
+
+
+def fits(names):
+    """Without the summaries."""
+    return {
+        name
+        for name in names
+        if re.match(r"[^/]+/(splits|chains|selections|evaluations|difficulty|permutations)/", name)
+    }
+
+
+def check_that_only_the_failed_fold_is_redone(folder, *options):
+    frame = base_frame()
+    frame.loc[0, "g0"] = 99
+    learner = {"name": "frail", "use": "tests.workflow.estimators.FailsOnOneFold", "fault": str(folder / "fault")}
+    write_study(folder, frame, selectors=["all"], learners=["bayes", learner], batch={"folds": 2})
+    (folder / "fault").touch()
+    message = run(folder, *options, status=1).stderr
+    (failed,) = re.findall(r"^  results/(.*\.json)$", message, re.MULTILINE)
+    assert "Traceback" not in message
+    assert "RuntimeError: failed on purpose" in (folder / re.search("Log: (.*)", message)[1]).read_text()
+    assert len(list(folder.glob("results/base/evaluations/*/all/*.json"))) == 5
+    assert not list(folder.glob("results/tables/*"))
+
+    (folder / "fault").unlink()
+    before = stamps(folder)
+    call(message.splitlines()[-1], folder, shell=True)
+    assert fits(changed(folder, before)) == {failed}
+    assert not changed(folder, before) & set(before)
+    assert len(table(folder, "auc")) == 2

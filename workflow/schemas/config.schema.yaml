@@ -112,6 +112,13 @@ properties:
     default: {}
     properties:
       folds: *folds
+  batch:
+    description: "How much work one cluster submission gets, as in {folds: 5}."
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      folds: {description: Give 1 or more folds., type: integer, minimum: 1, default: 5}
   seed:
     description: A whole number from which every random choice follows.
     type: integer

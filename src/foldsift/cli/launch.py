@@ -62,6 +62,12 @@ def _check_readable(configfile: Path) -> None:
 
 
 def launch(configfile: str | None, out: str | None, cores: str | None, rest: list[str]) -> None:
+    rest = [
+        str(bundle.ROOT / "profiles/slurm")
+        if (flag, word) == ("--profile", "slurm") and not Path(word).exists()
+        else word
+        for flag, word in zip(["", *rest], rest, strict=False)
+    ]
     arguments = [*rest, "--snakefile", str(bundle.ROOT / "Snakefile"), "--cores", cores or "all"]
     arguments += ["--workflow-profile", str(bundle.ROOT / "profiles/default")]
     if configfile:

@@ -1,14 +1,23 @@
 """Aggregate all folds into the tables."""
 
+import json
 from typing import Any
 
+from foldsift import records
 from foldsift.records import Store
 from foldsift.summary.formats import to_tsv
 from foldsift.summary.study import Study
 from foldsift.summary.tables import study_tables
 
 
-def run(store: Store, grid: dict[str, Any]) -> dict[str, Any]:
+def run(store: Store, grid: dict[str, Any], provenance: dict[str, Any]) -> dict[str, Any]:
+    for name, checksums in provenance["sha256"].items():
+        if "path" not in checksums:
+            download = store.read(records.DOWNLOAD.format(dataset=name))["sha256"]
+            provenance = provenance | {"sha256": provenance["sha256"] | {name: checksums | {"download": download}}}
+    text = json.dumps({"format": records.FORMAT} | provenance, indent=2, ensure_ascii=False, default=str)
+    store.write_text(records.PROVENANCE, text + "\n")
+
     tables = study_tables(Study(store, **grid))
     for name, (frame, printed) in tables.items():
         store.write_text(f"tables/{name}.tsv", to_tsv(frame))

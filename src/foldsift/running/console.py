@@ -28,7 +28,7 @@ class Console(logging.Filter):
         super().__init__()
         self.when_nothing_to_do, self.quiet = when_nothing_to_do, True
         self.done = self.total = 0
-        self.failed_jobs: list[logging.LogRecord] = []
+        self.cluster_logs: dict[str, str] = {}  # a failed job's own log, to the scheduler's
         self._started, self._stop = time.monotonic(), threading.Event()
 
     def filter(self, record: logging.LogRecord) -> bool:
@@ -37,8 +37,8 @@ class Console(logging.Filter):
             self.total = getattr(record, "stats", {}).get("total", self.total)
         elif event == "progress":
             self.done, self.total = vars(record)["done"], vars(record)["total"]
-        elif event == "job_error":
-            self.failed_jobs.append(record)
+        elif event == "job_error" and (logs := getattr(record, "log", None)):
+            self.cluster_logs[str(logs[0])] = str(logs[-1])
         elif message.startswith("Nothing to be done"):
             self.when_nothing_to_do()
         is_news = record.levelno >= logging.WARNING and event != "job_error" and not _REPEATS_A_FAILURE.search(message)

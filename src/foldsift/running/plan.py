@@ -1,17 +1,21 @@
 """Every job of a study: what it writes, what it needs, and the key of its result."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from importlib.metadata import version
 from itertools import product
 from pathlib import Path
+from platform import python_version
 from typing import Any
 
-from foldsift import records, registry
+from foldsift import __version__, records, registry
 from foldsift.config import PATH_KEYS, REMOTE_KEYS, Config, origin_of
 from foldsift.errors import InputError
 from foldsift.readers.formats import companion, readers_of
 from foldsift.running.fingerprints import checksum, code_hash, digest, method_code
 
+SUMMARIES = ("tables",)
+LIBRARIES = ("numba", "numpy", "pandas", "polars", "scikit-learn", "scipy", "snakemake")
 PLAIN_TABLES = ("auc", "difficulty")
 PRINTED_TABLES = ("datasets", "overall", "by_difficulty", "by_balance", "methods")
 
@@ -26,6 +30,12 @@ class Task:
     needs: dict[str, str]  # record to key
     files: Sequence[str]
     key: str
+    strand: tuple[str, str] | None = None  # (kind, name), for a task that a cluster runs in a batch
+
+    @property
+    def fits(self) -> float:
+        """A rough cost, in selections."""
+        return 0.1 if self.job in ("split", "evaluate") else 1
 
 
 def table_files(names: Iterable[str]) -> list[str]:
@@ -41,6 +51,7 @@ class Plan:
         self.config = config
         self.tasks: dict[str, Task] = {}
         self.checksums: dict[str, dict[str, str]] = {}
+        self._strand: tuple[str, str] | None = None
         self.raters = registry.DIFFICULTY_LEARNERS if config["difficulty"] else ()
 
         descriptions = [self._read(dataset, source) for dataset, source in config["datasets"].items()]
@@ -64,7 +75,8 @@ class Plan:
         keys = {need: self.tasks[need].key for need in needs}
         upstream = [key for need, key in keys.items() if need != records.CHECKED]
         code = [code_hash(f"foldsift.jobs.{job}"), *method_code(arguments)]
-        self.tasks[record] = Task(job, record, arguments, keys, also, digest(rests_on or arguments, code, upstream))
+        key = digest(rests_on or arguments, code, upstream)
+        self.tasks[record] = Task(job, record, arguments, keys, also, key, self._strand)
         return record
 
     def _read(self, dataset: str, source: dict[str, Any]) -> str:
@@ -94,6 +106,7 @@ class Plan:
     def _fold(self, dataset: str, fold: str) -> list[str]:
         """Returns the fold's evaluations."""
         config, place, scored = self.config, {"dataset": dataset, "fold": fold}, []
+        self._strand = "folds", fold
         split = self._add(
             "split", records.SPLIT.format(**place), [records.DESCRIPTION.format(**place), records.CHECKED],
             dataset=dataset, seed=config["seed"], repeat=config.folds[fold][0], number=config.folds[fold][1],
@@ -117,6 +130,7 @@ class Plan:
             scored.append(
                 self._add("evaluate", record, [split, records.CHECKED], **place, learner=spec, selection=None)
             )
+        self._strand = None
         return scored
 
     def _tables(self, needs: list[str]) -> None:
@@ -132,4 +146,30 @@ class Plan:
         }
         left_out = ([] if self.raters else ["difficulty", "by_difficulty"]) + ([] if grid["plain_svm"] else ["methods"])
         names = [name for name in PLAIN_TABLES + PRINTED_TABLES if name not in left_out]
-        self._add("tables", records.TABLES, needs, table_files(names), grid=grid)
+        self._add(
+            "tables",
+            records.TABLES,
+            needs,
+            [*table_files(names), records.PROVENANCE],
+            grid=grid,
+            provenance=self._provenance(),
+        )
+
+    def _provenance(self) -> dict[str, Any]:
+        """Leaves out the settings that cannot change a result."""
+        return {
+            "versions": {"foldsift": __version__, "python": python_version()}
+            | {name: version(name) for name in LIBRARIES},
+            "config": {key: value for key, value in self.config.resolved.items() if key not in ("output", "batch")},
+            "sha256": self.checksums,
+        }
+
+    def outdated_summaries(self, pending: Collection[str]) -> list[str]:
+        """Every file that a pending summary may have written, under any config."""
+        stale = [
+            name
+            for record in pending
+            if self.tasks[record].job in SUMMARIES
+            for name in (record, *self.tasks[record].files)
+        ]
+        return stale + (table_files(PLAIN_TABLES + PRINTED_TABLES) if records.TABLES in pending else [])

@@ -38,6 +38,10 @@ def _collect(message: Warning | str, *_: Any, **__: Any) -> None:
     getattr(_this_thread, "warnings", []).append(f"{WARNING}{message}")
 
 
+def is_current(task: Task, store: Store) -> bool:
+    return store.key_of(task.record) == task.key and all((store.root / name).exists() for name in task.files)
+
+
 def run_task(task: Task, store: Store) -> None:
     _this_thread.warnings = []
     cause = []
