@@ -6,10 +6,11 @@ from sklearn.utils.estimator_checks import check_estimator
 import foldsift as fs
 from tests.samples import base
 
-LEARNERS = [fs.KNN(), fs.Logistic(), fs.NaiveBayes(), fs.C45(), fs.MLP(), fs.PlattSVM(), fs.LinearSVM()]
+LEARNERS = [fs.KNN(), fs.Logistic(), fs.NaiveBayes(), fs.C45(), fs.MLP(), fs.PlattSVM(), fs.LinearSVM(), fs.Ridge()]
 LEARNERS += [fs.SubsetVote(fs.Ensemble(), fs.NaiveBayes())]
 SELECTORS = [fs.GreedyWrapper(learner) for learner in LEARNERS[:3]]
 SELECTORS += [fs.SVMRFE(), fs.SVMRFE(n_features_to_select=2), fs.Multistart(), fs.Join(), fs.Ensemble()]
+SELECTORS += [fs.TTest(), fs.Lasso(), fs.Consensus(n_subsamples=5)]
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -3,7 +3,7 @@ import pytest
 
 from foldsift.procedure import Training
 from foldsift.registry import SELECTORS
-from foldsift.selectors import greedy, runs, svm_rfe
+from foldsift.selectors import greedy, lasso, runs, svm_rfe
 from foldsift.splits import holdout_split, stratified_splits
 from tests.test_procedure import SELECTING, as_dataset, nested_auc
 
@@ -44,7 +44,7 @@ def test_a_hold_out_takes_its_share_of_each_class():
     assert np.bincount(y[holdout_split(y, None, 0.25, 0)[1]]).tolist() == [20, 5]
 
 
-@pytest.mark.parametrize("selector", [name for name in SELECTING if name != "ttest"])
+@pytest.mark.parametrize("selector", [name for name in SELECTING if name not in ("ttest", "consensus")])
 def test_no_patient_straddles_an_inner_split(selector, monkeypatch):
     data, seen = replicates(0), []
 
@@ -56,7 +56,7 @@ def test_no_patient_straddles_an_inner_split(selector, monkeypatch):
 
         return call
 
-    for module in (greedy, runs, svm_rfe):
+    for module in (greedy, lasso, runs, svm_rfe):
         for split in (stratified_splits, holdout_split):
             monkeypatch.setattr(module, split.__name__, watched(split), raising=False)
     Training(data, np.arange(60), 0).select(SELECTORS[selector])

@@ -20,6 +20,11 @@ _HOMES = {
     "Join": "selectors.join",
     "Ensemble": "selectors.ensemble",
     "SubsetVote": "vote",
+    "Ridge": "learners.ridge",
+    "TTest": "selectors.ttest",
+    "Lasso": "selectors.lasso",
+    "Consensus": "selectors.consensus",
+    "predict": "prediction",
     "InputError": "errors",
     "read_dataset": "readers.load",
 }

@@ -37,10 +37,28 @@ class Config:
         repeats, folds = (range(1, self["outer"][key] + 1) for key in ("repeats", "folds"))
         return {f"r{repeat}f{fold}": (repeat, fold) for repeat in repeats for fold in folds}
 
+    def selectors_using(self, *paths: str) -> list[str]:
+        return [name for name, spec in self.selectors.items() if spec["use"] in paths]
+
+    @property
+    def selecting(self) -> list[str]:
+        return [name for name in self.selectors if name not in self.selectors_using(registry.NO_SELECTION)]
+
+    @property
+    def signature_candidates(self) -> dict[str, Any]:
+        """Those named, or else the selectors that select and the learners that a model file can hold."""
+        wanted, built_in = self["signature"], [spec["use"] for spec in registry.LEARNERS.values()]
+        storable = [name for name, spec in self.learners.items() if spec["use"] in built_in]
+        return {
+            "selectors": [wanted["selector"]] if "selector" in wanted else self.selecting or list(self.selectors),
+            "learners": [wanted["learner"]] if "learner" in wanted else storable or list(self.learners),
+            "max_features": wanted["max_features"],
+        }
+
     @property
     def plain_svm(self) -> tuple[str, str] | None:
         """The names of the pair that is an SVM on all features, if the study has it."""
-        selectors = [name for name, spec in self.selectors.items() if spec["use"] == registry.NO_SELECTION]
+        selectors = self.selectors_using(registry.NO_SELECTION)
         learners = [name for name, spec in self.learners.items() if spec["use"] == registry.LEARNERS["svm"]["use"]]
         return (selectors[0], learners[0]) if selectors and learners else None
 
@@ -66,9 +84,13 @@ def load_config(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> C
         settings["datasets"] = _datasets(settings["datasets"], [Path(file) for file in files])
         selectors = _methods(settings["selectors"], "selectors", registry.SELECTORS)
         for spec in selectors.values():
-            if spec["use"] == registry.GREEDY:
+            if spec["use"] in registry.CROSS_VALIDATING:
                 spec.setdefault("cv", settings["inner"]["folds"])
-        return Config(settings, selectors, _methods(settings["learners"], "learners", registry.LEARNERS))
+        learners = _methods(settings["learners"], "learners", registry.LEARNERS)
+        for key, known in (("selector", selectors), ("learner", learners)):
+            if (name := settings["signature"].get(key)) is not None and name not in known:
+                raise InputError(f"signature.{key} is {name!r}, but the study's {key}s are {', '.join(known)}.")
+        return Config(settings, selectors, learners)
     except InputError as error:
         raise InputError(f"Config{f' {files[-1]}' if files else ''}: {error}") from None
 

@@ -29,3 +29,9 @@ def ranking_scores(classifier: Any, X: NDArray) -> NDArray:
     if hasattr(classifier, "predict_proba"):
         return np.asarray(classifier.predict_proba(X)[:, 1], float)
     return np.asarray(classifier.predict(X), float)
+
+
+def mean_auc(y: NDArray, scores: NDArray) -> float:
+    """Over the repeats in scores[repeat, sample]. Equal counts of errors give exactly equal means."""
+    halves = 2 * int(np.sum(y == 1)) * int(np.sum(y == 0)) * len(scores)
+    return (halves - sum(ranking_errors(y, repeat) for repeat in scores)) / halves

@@ -9,6 +9,7 @@ LEARNERS: dict[str, Spec] = {
     "logistic": {"use": "foldsift.learners.logistic.Logistic"},
     "bayes": {"use": "foldsift.learners.bayes.NaiveBayes"},
     "svm": {"use": "foldsift.learners.svm.LinearSVM"},
+    "ridge": {"use": "foldsift.learners.ridge.Ridge"},
     "mlp": {"use": "foldsift.learners.mlp.MLP"},
     "svm-platt": {"use": "foldsift.learners.svm_platt.PlattSVM"},
     "c45": {"use": "foldsift.learners.c45.C45"},
@@ -28,8 +29,12 @@ SELECTORS: dict[str, Spec] = {
     "multistart": {"use": "foldsift.selectors.multistart.Multistart"},
     "join": {"use": "foldsift.selectors.join.Join"},
     "ensemble": {"use": "foldsift.selectors.ensemble.Ensemble"},
+    "ttest": {"use": "foldsift.selectors.ttest.TTest"},
+    "lasso": {"use": "foldsift.selectors.lasso.Lasso"},
+    "consensus": {"use": "foldsift.selectors.consensus.Consensus"},
 }
 
+CROSS_VALIDATING = (GREEDY, SELECTORS["lasso"]["use"], SELECTORS["consensus"]["use"])  # they take inner.folds
 DIFFICULTY_LEARNERS = ("knn", "mlp", "bayes", "svm-platt", "c45", "c45-unpruned")
 
 

@@ -33,7 +33,7 @@ def planned(folder, *options):
 def test_nine_datasets_make_few_submissions(tmp_path):
     write_study(tmp_path, datasets={f"set{i}": {"path": "base.csv"} for i in range(9)}, **PAPER)
     jobs = planned(tmp_path, "--set-threads", "batch=1")
-    assert jobs["batch"] == 36
+    assert jobs["batch"] == 9 * (4 + 1)
     assert not jobs.keys() & {"select", "evaluate", "rate_difficulty"}
     assert not (tmp_path / "results").exists()
 

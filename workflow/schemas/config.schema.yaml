@@ -112,6 +112,25 @@ properties:
     default: {}
     properties:
       folds: *folds
+  permutations:
+    description: How often to repeat the whole study on shuffled labels, for a p-value. From 0 to 10000.
+    type: integer
+    minimum: 0
+    maximum: 10000
+    default: 0
+  signature:
+    description: "Which method gives the final signature, as in {selector: consensus, learner: ridge}."
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      selector: {description: The name of one of the study's selectors., type: string}
+      learner: {description: The name of one of the study's learners., type: string}
+      max_features:
+        description: The most features, on average over the folds, of a method that counts as small.
+        type: integer
+        minimum: 1
+        default: 50
   batch:
     description: "How much work one cluster submission gets, as in {folds: 5}."
     type: object
@@ -119,6 +138,7 @@ properties:
     default: {}
     properties:
       folds: {description: Give 1 or more folds., type: integer, minimum: 1, default: 5}
+      permutations: {description: Give 1 or more permutations., type: integer, minimum: 1, default: 10}
   seed:
     description: A whole number from which every random choice follows.
     type: integer

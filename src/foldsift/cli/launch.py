@@ -16,6 +16,22 @@ from foldsift.errors import InputError
 from foldsift.readers.formats import uncompressed
 from foldsift.records import Store
 
+# What `foldsift run DATA` compares.
+COMPARISON = {
+    "selectors": [
+        "greedy-knn",
+        "greedy-logistic",
+        "greedy-bayes",
+        "ttest",
+        "lasso",
+        "consensus",
+        "join",
+        "ensemble",
+        "all",
+    ],
+    "learners": ["knn", "logistic", "bayes", "ridge", "svm"],
+}
+
 
 def _stamped(body: str) -> str:
     """The stamp shows later whether the user has edited the file."""
@@ -32,8 +48,10 @@ def _name_of(source: dict[str, Any]) -> str:
     return name if name and name.casefold() not in RESERVED else "data"
 
 
-def write_config(source: dict[str, Any], out: Path) -> Path:
-    settings = load_config({"datasets": {_name_of(source): source}, "output": str(out)}).resolved
+def write_config(source: dict[str, Any], out: Path, settings: dict[str, Any]) -> Path:
+    settings = load_config(
+        {"datasets": {_name_of(source): source}, "output": str(out)} | COMPARISON | settings
+    ).resolved
     settings["output"] = str(out.resolve())
     for dataset in settings["datasets"].values():
         dataset |= {key: os.path.relpath(dataset[key], out.resolve()) for key in PATH_KEYS if key in dataset}

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,14 @@ import click
 from foldsift import __version__
 from foldsift.errors import InputError
 
-READER_OPTIONS = [
-    click.option("--label", metavar="COLUMN", help="The class column, here or in the sample sheet.  [default: class]"),
+CLASS_OPTIONS = [
     click.option("--positive", metavar="CLASS", help="The class to detect.  [default: the smaller one]"),
     click.option("--classes", nargs=2, metavar="A B", help="Keep only these two classes."),
-    click.option("--samples", metavar="SHEET", help="A sample sheet, joined by sample ID, or a CLS file."),
     click.option("--group", metavar="COLUMN", help="A column, such as the patient, whose samples stay together."),
+]
+READER_OPTIONS = [
+    click.option("--label", metavar="COLUMN", help="The class column, here or in the sample sheet.  [default: class]"),
+    click.option("--samples", metavar="SHEET", help="A sample sheet, joined by sample ID, or a CLS file."),
     click.option("--id", metavar="COLUMN", help="The column of sample IDs, if it is not found by itself."),
     click.option("--exclude", multiple=True, metavar="NAME", help="Leave out a column, feature or sample. Repeatable."),
     click.option("--samples-in", type=click.Choice(["rows", "columns"]), help="Only needed if asked for."),
@@ -28,10 +31,8 @@ READER_OPTIONS = [
 ]
 
 
-def reader_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(READER_OPTIONS):
-        command = option(command)
-    return command
+def with_options(options: list[Callable[..., Any]]) -> Callable[..., Any]:
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 
 def source_of(data: str, options: dict[str, Any]) -> dict[str, Any]:
@@ -58,6 +59,7 @@ def commands() -> None:
     \b
     foldsift inspect table.xlsx                 show how a file is read
     foldsift run table.xlsx --label diagnosis   run the study
+    foldsift predict results/table/model.json new.csv
     foldsift run                                run the demo
 
     Exit status: 0 done, 1 a job failed, 2 bad input.
@@ -69,8 +71,14 @@ def commands() -> None:
 @click.option("--configfile", metavar="FILE", help="Run this config instead of DATA.")
 @click.option("--out", metavar="DIR", help="The results folder.  [default: results]")
 @click.option("--cores", "-c", metavar="N", help="[default: all]")
-@reader_options
-def run(arguments: tuple[str, ...], configfile: str | None, out: str | None, cores: str | None, **options: Any) -> None:
+@click.option(
+    "--permutations", type=int, metavar="N", help="Repeat the study on N shuffles of the labels, for a p-value."
+)
+@with_options(CLASS_OPTIONS + READER_OPTIONS)
+def run(
+    arguments: tuple[str, ...], configfile: str | None, out: str | None, cores: str | None, permutations: int | None,
+    **options: Any,
+) -> None:  # fmt: skip
     """Run a study on DATA: a file, a folder of spectra, a GEO series, openml:ID or a URL.
 
     The config is written beside the results, to edit and run again with --configfile.
@@ -80,8 +88,9 @@ def run(arguments: tuple[str, ...], configfile: str | None, out: str | None, cor
 
     rest = list(arguments)
     if not configfile and rest and not rest[0].startswith("-"):
-        configfile = str(write_config(source_of(rest.pop(0), options), Path(out or "results")))
-    elif any(value is not None and value != () for value in options.values()):
+        source = source_of(rest.pop(0), options)
+        configfile = str(write_config(source, Path(out or "results"), {"permutations": permutations or 0}))
+    elif any(value is not None and value != () for value in (*options.values(), permutations)):
         raise InputError(
             "Options such as --label describe DATA, which must come first. With --configfile, put them in that file."
         )
@@ -91,7 +100,7 @@ def run(arguments: tuple[str, ...], configfile: str | None, out: str | None, cor
 @commands.command()
 @click.argument("data")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-@reader_options
+@with_options(CLASS_OPTIONS + READER_OPTIONS)
 def inspect(data: str, as_json: bool, **options: Any) -> None:
     """Show how DATA is read: its shape, classes, missing values and possible label columns."""
     from foldsift.readers.downloads import resolve
@@ -101,6 +110,30 @@ def inspect(data: str, as_json: bool, **options: Any) -> None:
     source = resolve(source_of(data, options))
     facts = inspect_file(Path(source.pop("path")), Options(**source))
     click.echo(json.dumps(facts, ensure_ascii=False, indent=2) if as_json else _readable(facts))
+
+
+@commands.command()
+@click.argument("model")
+@click.argument("data")
+@with_options(READER_OPTIONS)
+def predict(model: str, data: str, **options: Any) -> None:
+    """Score the samples in DATA with MODEL, a run's model.json. Prints sample, score and class as TSV.
+
+    Features are matched by ID, and transformed as in training. If DATA has labels, the AUC goes to stderr.
+    """
+    import pandas as pd
+
+    from foldsift import prediction
+    from foldsift.readers.downloads import resolve
+    from foldsift.summary.formats import to_tsv
+
+    source = resolve(source_of(data, options))
+    scored = prediction.predict(model, source.pop("path"), **source)
+    click.echo(
+        to_tsv(pd.DataFrame({"sample": scored.samples, "score": scored.scores, "class": scored.classes})), nl=False
+    )
+    for note in scored.notes:
+        click.echo(note, err=True)
 
 
 def _readable(facts: dict[str, Any]) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from foldsift import records
 from foldsift.records import Store
 from foldsift.summary.formats import to_tsv
+from foldsift.summary.headline import in_brief
 from foldsift.summary.study import Study
 from foldsift.summary.tables import study_tables
 
@@ -18,7 +19,8 @@ def run(store: Store, grid: dict[str, Any], provenance: dict[str, Any]) -> dict[
     text = json.dumps({"format": records.FORMAT} | provenance, indent=2, ensure_ascii=False, default=str)
     store.write_text(records.PROVENANCE, text + "\n")
 
-    tables = study_tables(Study(store, **grid))
+    study = Study(store, **grid)
+    tables = study_tables(study)
     for name, (frame, printed) in tables.items():
         store.write_text(f"tables/{name}.tsv", to_tsv(frame))
         if printed:
@@ -26,4 +28,11 @@ def run(store: Store, grid: dict[str, Any], provenance: dict[str, Any]) -> dict[
             store.write_text(f"tables/{name}.tex", printed.latex())
     overall = tables["overall"][1]
     assert overall
-    return {"closing": f"Table 2. Mean held-out AUC over all datasets, by learner and selector.\n\n{overall.plain()}"}
+    answers = zip(*(tables[name][0].to_dict("records") for name in ("headline", "signatures")), strict=True)
+    paragraphs = [
+        "Table 2. Mean held-out AUC over all datasets, by learner and selector.",
+        overall.plain(),
+        "The best method of each dataset. Its AUC is corrected for having picked it, and describes the procedure.",
+        "\n".join(in_brief(study, *answer) for answer in answers),
+    ]
+    return {"closing": "\n\n".join(paragraphs)}

@@ -140,7 +140,7 @@ def _tidied(table: Table) -> Table:
             f"Warning: these feature IDs look like dates that a spreadsheet made of gene names: {listing(dates, 30)}. "
             "They are kept as they are."
         )
-    return replace(table, features=features)
+    return replace(table, features=features, ids_in_file=table.features)
 
 
 def to_dataset(table: Table, options: Options) -> Dataset:

@@ -16,5 +16,6 @@ class Table:
     samples_in: str = "rows"
     label: str = "class"
     zero_is_missing: bool = False
+    ids_in_file: list[str] = field(default_factory=list)  # the features before repeats were numbered
     left_out: list[str] = field(default_factory=list)  # columns that the reader already excluded
     notes: list[str] = field(default_factory=list)

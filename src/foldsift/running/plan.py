@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
-from itertools import product
 from pathlib import Path
 from platform import python_version
 from typing import Any
@@ -14,9 +13,9 @@ from foldsift.errors import InputError
 from foldsift.readers.formats import companion, readers_of
 from foldsift.running.fingerprints import checksum, code_hash, digest, method_code
 
-SUMMARIES = ("tables",)
+SUMMARIES = ("headline", "signature", "tables")
 LIBRARIES = ("numba", "numpy", "pandas", "polars", "scikit-learn", "scipy", "snakemake")
-PLAIN_TABLES = ("auc", "difficulty")
+PLAIN_TABLES = ("auc", "difficulty", "headline", "signatures", "stability", "friedman")
 PRINTED_TABLES = ("datasets", "overall", "by_difficulty", "by_balance", "methods")
 
 
@@ -35,6 +34,13 @@ class Task:
     @property
     def fits(self) -> float:
         """A rough cost, in selections."""
+        if study := self.arguments.get("study"):
+            return (
+                study["outer"]["repeats"]
+                * study["outer"]["folds"]
+                * len(study["selectors"])
+                * (1 + len(study["learners"]) / 10)
+            )
         return 0.1 if self.job in ("split", "evaluate") else 1
 
 
@@ -60,12 +66,19 @@ class Plan:
             files={name: origin_of(source) for name, source in config["datasets"].items()},
             selectors=config.selectors, learners=config.learners, outer=config["outer"], seed=config["seed"],
         )  # fmt: skip
-        scored = [
+        for dataset in config["datasets"]:
+            for fold in config.folds:
+                self._fold(dataset, fold)
+            self._conclusions(dataset)
+            self._permutations(dataset)
+        self._tables()
+
+    def _records(self, *jobs: str, dataset: str | None = None) -> list[str]:
+        return [
             record
-            for dataset, fold in product(config["datasets"], config.folds)
-            for record in self._fold(dataset, fold)
+            for record, task in self.tasks.items()
+            if task.job in jobs and dataset in (None, task.arguments["dataset"])
         ]
-        self._tables([records.CHECKED, *descriptions, *scored])
 
     def _add(
         self, job: str, record: str, needs: Sequence[str], also: Sequence[str] = (), rests_on: Any = None,
@@ -103,10 +116,8 @@ class Plan:
         record, matrix = (pattern.format(dataset=dataset) for pattern in (records.DESCRIPTION, records.DATASET))
         return self._add("read", record, needs, [matrix], rests_on, dataset=dataset, source=source)
 
-    def _fold(self, dataset: str, fold: str) -> list[str]:
-        """Returns the fold's evaluations."""
-        config, place, scored = self.config, {"dataset": dataset, "fold": fold}, []
-        self._strand = "folds", fold
+    def _fold(self, dataset: str, fold: str) -> None:
+        config, place, self._strand = self.config, {"dataset": dataset, "fold": fold}, ("folds", fold)
         split = self._add(
             "split", records.SPLIT.format(**place), [records.DESCRIPTION.format(**place), records.CHECKED],
             dataset=dataset, seed=config["seed"], repeat=config.folds[fold][0], number=config.folds[fold][1],
@@ -123,36 +134,64 @@ class Plan:
             selection = self._add("select", record, needs, **place, selector=spec, chains=chains)
             for learner, spec in config.learners.items():
                 record = records.EVALUATION.format(**place, selector=selector, learner=learner)
-                needs = [selection, records.CHECKED]
-                scored.append(self._add("evaluate", record, needs, **place, learner=spec, selection=selection))
+                self._add("evaluate", record, [selection, records.CHECKED], **place, learner=spec, selection=selection)
         for learner in self.raters:
             record, spec = records.DIFFICULTY.format(**place, learner=learner), registry.LEARNERS[learner]
-            scored.append(
-                self._add("evaluate", record, [split, records.CHECKED], **place, learner=spec, selection=None)
-            )
-        self._strand = None
-        return scored
+            self._add("evaluate", record, [split, records.CHECKED], **place, learner=spec, selection=None)
 
-    def _tables(self, needs: list[str]) -> None:
-        config, folds = self.config, list(self.config.folds)
-        per_repeat = config["outer"]["folds"]
-        grid = {
-            "datasets": list(config["datasets"]),
+    def _conclusions(self, dataset: str) -> None:
+        config, place, self._strand = self.config, {"dataset": dataset}, ("conclusions", "")
+        shared = {"dataset": dataset, "grid": self._grid([dataset]) | {"raters": []}, "seed": config["seed"]}
+        needs = [records.CHECKED, records.DESCRIPTION.format(**place)]
+        scored = [record for record in self._records("evaluate", **place) if self.tasks[record].arguments["selection"]]
+        headline = self._add(
+            "headline", records.HEADLINE.format(**place), needs + scored, wanted=config.signature_candidates, **shared
+        )
+        self._add(
+            "signature", records.SIGNATURE.format(**place), [*needs, headline, *self._records("select", **place)],
+            [records.SIGNATURE_TABLE.format(**place), records.MODEL.format(**place)],
+            selectors=config.selectors, learners=config.learners, label=config["datasets"][dataset].get("label"), **shared,
+        )  # fmt: skip
+
+    def _permutations(self, dataset: str) -> None:
+        config, needs = self.config, [records.DESCRIPTION.format(dataset=dataset), records.CHECKED]
+        chains = {name: found for name, spec in config.selectors.items() if (found := registry.chain_settings(spec))}
+        study = {"selectors": config.selectors, "learners": config.learners, "chains": chains}
+        study |= {key: config[key] for key in ("outer", "seed")}
+        for number in range(1, config["permutations"] + 1):
+            self._strand, record = (
+                ("permutations", str(number)),
+                records.PERMUTATION.format(dataset=dataset, number=number),
+            )
+            self._add("permute", record, needs, dataset=dataset, number=number, study=study)
+
+    def _grid(self, datasets: list[str]) -> dict[str, Any]:
+        """The arguments of a `Study`."""
+        config, folds, per_repeat = self.config, list(self.config.folds), self.config["outer"]["folds"]
+        return {
+            "datasets": datasets,
             "selectors": list(config.selectors),
+            "selecting": config.selecting,
+            "wrappers": config.selectors_using(registry.GREEDY),
             "learners": list(config.learners),
             "raters": list(self.raters),
             "plain_svm": config.plain_svm,
             "folds": [folds[start : start + per_repeat] for start in range(0, len(folds), per_repeat)],
         }
-        left_out = ([] if self.raters else ["difficulty", "by_difficulty"]) + ([] if grid["plain_svm"] else ["methods"])
-        names = [name for name in PLAIN_TABLES + PRINTED_TABLES if name not in left_out]
+
+    def _tables(self) -> None:
+        self._strand = None
+        grid = self._grid(list(self.config["datasets"])) | {"permutations": self.config["permutations"]}
+        applies = {
+            "difficulty": self.raters,
+            "by_difficulty": self.raters,
+            "methods": grid["plain_svm"],
+            "friedman": len(grid["datasets"]) > 1 and len(grid["wrappers"]) > 2,
+        }
+        files = table_files(name for name in PLAIN_TABLES + PRINTED_TABLES if applies.get(name, True))
+        needs = [records.CHECKED, *self._records("fetch", "read", "evaluate", "headline", "signature", "permute")]
         self._add(
-            "tables",
-            records.TABLES,
-            needs,
-            [*table_files(names), records.PROVENANCE],
-            grid=grid,
-            provenance=self._provenance(),
+            "tables", records.TABLES, needs, [*files, records.PROVENANCE], grid=grid, provenance=self._provenance()
         )
 
     def _provenance(self) -> dict[str, Any]:

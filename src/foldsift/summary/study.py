@@ -15,18 +15,41 @@ from foldsift.summary.scores import HeldOut, gather
 
 @dataclass
 class Study:
-    """`folds[repeat]` lists fold names. `raters` are the learners that rate difficulty."""
+    """`folds[repeat]` lists fold names. `selecting` leaves out `all`. `raters` rate difficulty."""
 
     store: Store
     datasets: list[str]
     selectors: list[str]
+    selecting: list[str]
+    wrappers: list[str]
     learners: list[str]
     raters: list[str]
     plain_svm: tuple[str, str] | None
     folds: list[list[str]]
+    permutations: int = 0
 
     def description(self, dataset: str) -> dict[str, Any]:
         return self.store.read(records.DESCRIPTION.format(dataset=dataset))
+
+    def headline(self, dataset: str) -> dict[str, Any]:
+        return self.store.read(records.HEADLINE.format(dataset=dataset))
+
+    def signature(self, dataset: str) -> dict[str, Any]:
+        return self.store.read(records.SIGNATURE.format(dataset=dataset))
+
+    def null(self, dataset: str) -> list[float]:
+        """The best method's AUC on each shuffle of the labels."""
+        names = (records.PERMUTATION.format(dataset=dataset, number=i + 1) for i in range(self.permutations))
+        return [self.store.read(name)["best_auc"] for name in names]
+
+    def selections(self, dataset: str, selector: str) -> list[dict[str, Any]]:
+        names = self._names(records.SELECTION, dataset=dataset, selector=selector)
+        return [self.store.read(name) for repeat in names for name in repeat]
+
+    def chosen(self, dataset: str, selector: str) -> list[set[int]]:
+        """The columns that each fold used."""
+        everything = [range(self.description(dataset)["features"])]
+        return [set().union(*record["columns"] or everything) for record in self.selections(dataset, selector)]
 
     @cached_property
     def held_out(self) -> dict[tuple[str, str, str], HeldOut]:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from foldsift.summary import proteomic_study, wrapper_study
+from foldsift.summary import headline, proteomic_study, wrapper_study
 from foldsift.summary.formats import Printed
 from foldsift.summary.study import Study
 
@@ -32,4 +32,11 @@ def study_tables(study: Study) -> dict[str, tuple[pd.DataFrame, Printed | None]]
     if study.plain_svm:
         methods = proteomic_study.methods_table(study, study.plain_svm)
         tables["methods"] = methods, proteomic_study.printed_methods(methods)
+    tables["headline"], tables["signatures"] = (
+        (headline.headline_table(study), None),
+        (headline.signatures_table(study), None),
+    )
+    tables["stability"] = headline.stability_table(study), None
+    if len(study.datasets) > 1 and len(study.wrappers) > 2:
+        tables["friedman"] = headline.friedman_table(study.runs, study.wrappers), None
     return tables
