@@ -47,11 +47,11 @@ def predict(model: str | Path, data: str | Path, **options: Any) -> Scored:
         if {0, 1} <= set(y):
             found = auc(y, scores)
             notes.append(
-                f"AUC {found:.3f} on {(y >= 0).sum()} labelled samples. It is a fair test only if none was used for training."
+                f"AUC {found:.3f} on {(y >= 0).sum()} labelled samples; a fair test only if none was in training."
             )
         else:
             notes.append(
-                f"No AUC: the labels are {listing(dict.fromkeys(known))}, and the model's are {listing(stored['classes'])}."
+                f"No AUC: the labels are {listing(dict.fromkeys(known))}, not {listing(stored['classes'])}."
             )
     return Scored(table.samples, scores, [stored["classes"][int(call)] for call in is_positive], found, notes)
 

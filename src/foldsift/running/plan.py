@@ -150,7 +150,8 @@ class Plan:
         self._add(
             "signature", records.SIGNATURE.format(**place), [*needs, headline, *self._records("select", **place)],
             [records.SIGNATURE_TABLE.format(**place), records.MODEL.format(**place)],
-            selectors=config.selectors, learners=config.learners, label=config["datasets"][dataset].get("label"), **shared,
+            selectors=config.selectors, learners=config.learners,
+            label=config["datasets"][dataset].get("label"), **shared,
         )  # fmt: skip
 
     def _permutations(self, dataset: str) -> None:

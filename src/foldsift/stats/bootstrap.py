@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 from foldsift.splits import class_counts
 
 N_DRAWS = 1000
+# Cross-validation errs by more than a fixed test set of the same size would, as its folds share
+# their training samples. This is the least factor tried that covered 90% in every simulation.
+WIDENING = 1.5
 
 
 class Estimate(NamedTuple):
@@ -44,10 +47,22 @@ def weighted_aucs(y: NDArray, scores: NDArray, weights: NDArray) -> NDArray:
     return total / (2 * len(scores) * positives.sum(axis=0) * negatives.sum(axis=0))
 
 
+def score_interval(auc: float, n_first: int, n_second: int) -> tuple[float, float]:
+    """The AUCs from which `auc` is within 1.96 widened standard errors (Hanley and McNeil's, made symmetric).
+
+    Unlike percentiles, this does not shrink to a point when every sample is ranked correctly.
+    """
+    true, others = np.linspace(0, 1, 10_001), (n_first + n_second) / 2 - 1
+    variance = true * (1 - true) * (1 + others * ((1 - true) / (2 - true) + true / (1 + true))) / (n_first * n_second)
+    plausible = true[np.abs(auc - true) <= 1.96 * WIDENING * np.sqrt(variance) + 5e-5]
+    return float(plausible[0]), float(plausible[-1])
+
+
 class Bootstrap:
     """Each draw picks the best method on the samples drawn, and scores it on those left out."""
 
     def __init__(self, y: NDArray, groups: NDArray, scores: list[NDArray], seed: int) -> None:
+        self.n_groups = (class_counts(y, groups) > 0).sum(axis=0).tolist()
         drawn = draw_samples(y, groups, seed)
         both = np.hstack([drawn, drawn == 0])
         self.inside, self.outside = np.hsplit(np.array([weighted_aucs(y, method, both) for method in scores]), 2)
@@ -56,4 +71,5 @@ class Bootstrap:
         inside, outside = self.inside[methods], self.outside[methods]
         # The choice among equals must not look at the samples left out; it is the first, as in the study.
         aucs = outside[inside.argmax(axis=0), np.arange(inside.shape[1])]
-        return Estimate(float(aucs.mean()), *map(float, np.quantile(aucs, [0.025, 0.975])))
+        bounds = [*map(float, np.quantile(aucs, [0.025, 0.975])), *score_interval(aucs.mean(), *self.n_groups)]
+        return Estimate(float(aucs.mean()), min(bounds), max(bounds))

@@ -74,7 +74,8 @@ def in_brief(study: Study, headline: dict[str, Any], signature: dict[str, Any]) 
     """Two lines for the terminal."""
     verdict = "signal" if has_signal(headline, study.permutations) else "no evidence of signal"
     p = f", p = {headline['p_value']:.3g}" if study.permutations else ""
-    lead = f"{headline['dataset']}: {verdict}. AUC {interval(headline)}{p}, by {headline['selector']} + {headline['learner']}."
+    method = f"{headline['selector']} + {headline['learner']}"
+    lead = f"{headline['dataset']}: {verdict}. AUC {interval(headline)}{p}, by {method}."
     small = f"{signature['features']:,} feature(s), by {signature['selector']} + {signature['learner']}"
     if (signature["selector"], signature["learner"]) != (headline["selector"], headline["learner"]):
         small += f", at a cost of {signature['cost']:.2f} in AUC"
