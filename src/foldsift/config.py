@@ -13,6 +13,7 @@ import yaml
 
 from foldsift import bundle, registry
 from foldsift.errors import InputError, nearest
+from foldsift.records import on_disk
 from foldsift.registry import Spec
 
 RESERVED = {"tables", "figures", "logs", "report.html", "provenance.json", "config.yaml"}
@@ -124,7 +125,7 @@ def _fill_defaults(settings: dict[str, Any], rules: dict[str, Any]) -> None:
 
 
 def _check_names(names: list[str], where: str, reserved: set[str]) -> None:
-    folded = [name.casefold() for name in names]
+    folded = [on_disk(name).casefold() for name in names]
     for name in names:
         if not SAFE_NAME.fullmatch(name) or len(name.encode()) > 100 or name.casefold() in reserved:
             raise InputError(
@@ -132,7 +133,7 @@ def _check_names(names: list[str], where: str, reserved: set[str]) -> None:
                 "without / \\ { } or a leading dot"
                 + (f", other than {', '.join(sorted(reserved))}." if reserved else ".")
             )
-        if folded.count(name.casefold()) > 1:
+        if folded.count(on_disk(name).casefold()) > 1:
             raise InputError(f"{where}: {name!r} is there twice. Give each entry a name of its own.")
 
 

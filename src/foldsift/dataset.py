@@ -54,5 +54,6 @@ class Dataset:
             "groups": len(np.unique(self.groups)),
             "missing": int(np.isnan(self.X).sum()),
             "constant": int((~varies(self.X)).sum()),
+            "transform": self.transform,
             "notes": self.notes,
         }

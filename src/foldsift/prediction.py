@@ -50,9 +50,7 @@ def predict(model: str | Path, data: str | Path, **options: Any) -> Scored:
                 f"AUC {found:.3f} on {(y >= 0).sum()} labelled samples; a fair test only if none was in training."
             )
         else:
-            notes.append(
-                f"No AUC: the labels are {listing(dict.fromkeys(known))}, not {listing(stored['classes'])}."
-            )
+            notes.append(f"No AUC: the labels are {listing(dict.fromkeys(known))}, not {listing(stored['classes'])}.")
     return Scored(table.samples, scores, [stored["classes"][int(call)] for call in is_positive], found, notes)
 
 

@@ -12,21 +12,36 @@ from foldsift.errors import InputError
 
 FORMAT = 1
 
-DOWNLOAD = "{dataset}/download.json"
-DATASET = "{dataset}/dataset.npz"
-DESCRIPTION = "{dataset}/dataset.json"
-SPLIT = "{dataset}/splits/{fold}.json"
-CHAINS = "{dataset}/chains/{fold}/{settings}.json"
-SELECTION = "{dataset}/selections/{fold}/{selector}.json"
-EVALUATION = "{dataset}/evaluations/{fold}/{selector}/{learner}.json"
-DIFFICULTY = "{dataset}/difficulty/{fold}/{learner}.json"
-PERMUTATION = "{dataset}/permutations/{number}.json"
-HEADLINE = "{dataset}/headline.json"
-SIGNATURE = "{dataset}/signature.json"
-SIGNATURE_TABLE = "{dataset}/signature.tsv"
-MODEL = "{dataset}/model.json"
+
+def on_disk(name: object) -> str:
+    """Snakemake takes <word> in a path for one of its variables."""
+    return str(name).replace("<", "%3C").replace(">", "%3E")
+
+
+class Pattern(str):
+    """A path with users' names in it."""
+
+    def format(self, *_: object, **names: object) -> str:
+        return super().format(**{key: on_disk(name) for key, name in names.items()})
+
+
+DOWNLOAD = Pattern("{dataset}/download.json")
+DATASET = Pattern("{dataset}/dataset.npz")
+DESCRIPTION = Pattern("{dataset}/dataset.json")
+SPLIT = Pattern("{dataset}/splits/{fold}.json")
+CHAINS = Pattern("{dataset}/chains/{fold}/{settings}.json")
+SELECTION = Pattern("{dataset}/selections/{fold}/{selector}.json")
+EVALUATION = Pattern("{dataset}/evaluations/{fold}/{selector}/{learner}.json")
+DIFFICULTY = Pattern("{dataset}/difficulty/{fold}/{learner}.json")
+PERMUTATION = Pattern("{dataset}/permutations/{number}.json")
+HEADLINE = Pattern("{dataset}/headline.json")
+SIGNATURE = Pattern("{dataset}/signature.json")
+SIGNATURE_TABLE = Pattern("{dataset}/signature.tsv")
+MODEL = Pattern("{dataset}/model.json")
 CHECKED = ".state/check.json"
 TABLES = ".state/tables.json"
+REPORT = ".state/report.json"
+PAGE = "report.html"
 BATCH = ".state/batches/{batch}.json"
 PROVENANCE = "provenance.json"
 STAGING = ".state/staging"

@@ -8,7 +8,7 @@ from tests.readers.test_formats import FORMATS, OPTIONS
 from tests.samples import base_frame, needs_shared
 from tests.workflow.harness import call, changed, run, stamps, table, write_study
 
-QUICK = ["--config", "outer={repeats: 1, folds: 3}", "difficulty=False"]
+QUICK = ["--config", "outer={repeats: 1, folds: 3}", "difficulty=False", "selectors=[ttest]", "learners=[ridge]"]
 
 
 def test_help_imports_nothing_heavy(tmp_path):

@@ -33,7 +33,13 @@ def test_colon_under_the_papers_protocol(tmp_path):
 
 def test_one_core_and_two_write_the_same_bytes(tmp_path):
     settings = {
-        "selectors": ["greedy-knn", "greedy-logistic", {"use": "sklearn.feature_selection.SelectKBest", "k": 3}],
+        "selectors": [
+            "greedy-knn",
+            "greedy-logistic",
+            "lasso",
+            "join",
+            {"use": "sklearn.feature_selection.SelectKBest", "k": 3},
+        ],
         "learners": ["logistic", "sklearn.svm.LinearSVC"],
         "difficulty": True,
     }

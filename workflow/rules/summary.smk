@@ -9,3 +9,16 @@ rule tables:
     localrule: True
     run:
         session.run(records.TABLES, wildcards)
+
+
+rule report_page:
+    """Draw the figures and write report.html."""
+    input:
+        session.needs(records.REPORT),
+    output:
+        session.files(records.REPORT),
+    log:
+        session.log(records.REPORT),
+    localrule: True
+    run:
+        session.run(records.REPORT, wildcards)

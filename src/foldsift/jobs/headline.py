@@ -36,4 +36,7 @@ def run(store: Store, dataset: str, grid: dict[str, Any], wanted: dict[str, Any]
     allowed = [i for i in allowed if sizes[i] > 0] or allowed
     limit = max(wanted["max_features"], min(sizes[i] for i in allowed))
     best, small = best_of(list(range(len(pairs)))), best_of([i for i in allowed if sizes[i] <= limit])
-    return {"best": best, "signature": best if all(best[key] == small[key] for key in ("selector", "learner")) else small}
+    return {
+        "best": best,
+        "signature": best if all(best[key] == small[key] for key in ("selector", "learner")) else small,
+    }

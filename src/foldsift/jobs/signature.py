@@ -30,4 +30,8 @@ def run(
     about = {key: chosen[key] for key in ("selector", "learner", "auc", "auc_low", "auc_high")} | {"label": label}
     model = json.dumps(freeze(fitted, data, about), ensure_ascii=False, allow_nan=False)
     store.write_text(records.MODEL.format(dataset=dataset), model + "\n")
-    return {"size": len(table), "features": table.head(100).to_dict("records")}
+    return {
+        "size": len(table),
+        "columns": (table["position"] - 1).tolist(),
+        "features": table.head(100).to_dict("records"),
+    }

@@ -5,6 +5,7 @@ import fcntl
 import shutil
 import time
 from collections.abc import Iterable
+from pathlib import Path
 from typing import IO
 
 from foldsift import records
@@ -51,5 +52,5 @@ def _lock(file: IO, store: Store) -> None:
 
 
 def remove(store: Store, names: Iterable[str]) -> None:
-    for name in names:
+    for name in (name for name in names if ".." not in Path(name).parts and not Path(name).is_absolute()):
         (store.root / name).unlink(missing_ok=True)

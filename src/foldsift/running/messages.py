@@ -59,5 +59,6 @@ def failure_list(store: Store, causes: dict[str, str], other_logs: list[str]) ->
     command = [word for word in sys.argv if word not in ("-F", "--forceall")]
     if command[0].endswith("__main__.py"):
         command[:1] = [sys.executable, "-m", "snakemake"]
-    lines += ["The study is not complete, and its tables were not built. This redoes only what is missing:"]
+    missing = "report was" if store.key_of(records.TABLES) else "tables were"
+    lines += [f"The study is not complete, and its {missing} not built. This redoes only what is missing:"]
     return "\n".join([*lines, f"  {shlex.join(command)}"])

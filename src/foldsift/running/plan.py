@@ -8,13 +8,14 @@ from platform import python_version
 from typing import Any
 
 from foldsift import __version__, records, registry
+from foldsift.bundle import PACKAGE
 from foldsift.config import PATH_KEYS, REMOTE_KEYS, Config, origin_of
 from foldsift.errors import InputError
 from foldsift.readers.formats import companion, readers_of
 from foldsift.running.fingerprints import checksum, code_hash, digest, method_code
 
-SUMMARIES = ("headline", "signature", "tables")
-LIBRARIES = ("numba", "numpy", "pandas", "polars", "scikit-learn", "scipy", "snakemake")
+SUMMARIES = ("headline", "signature", "tables", "report")
+LIBRARIES = ("matplotlib", "numba", "numpy", "pandas", "polars", "scikit-learn", "scipy", "snakemake")
 PLAIN_TABLES = ("auc", "difficulty", "headline", "signatures", "stability", "friedman")
 PRINTED_TABLES = ("datasets", "overall", "by_difficulty", "by_balance", "methods")
 
@@ -193,6 +194,11 @@ class Plan:
         needs = [records.CHECKED, *self._records("fetch", "read", "evaluate", "headline", "signature", "permute")]
         self._add(
             "tables", records.TABLES, needs, [*files, records.PROVENANCE], grid=grid, provenance=self._provenance()
+        )
+        methods = {"selectors": self.config.selectors, "learners": self.config.learners}
+        rests_on = grid, checksum(PACKAGE / "report/page.html")
+        self._add(
+            "report", records.REPORT, [records.CHECKED, records.TABLES], [records.PAGE], rests_on, grid=grid, **methods
         )
 
     def _provenance(self) -> dict[str, Any]:

@@ -122,6 +122,8 @@ class Session:
 
     def start(self) -> None:
         # Summaries of another config must not outlast a run that fails.
+        if records.REPORT in self.pending and self.store.key_of(records.REPORT):
+            folder.remove(self.store, self.store.read(records.REPORT)["written"])
         folder.remove(self.store, [*map(log_of, self.pending), *self.plan.outdated_summaries(self.pending)])
         say(messages.amount_of_work(self.config, self.pending.values(), self.console.total))
         self.console.start_progress()
@@ -147,10 +149,11 @@ class Session:
         self._show_results()
 
     def _show_results(self) -> None:
-        if worker.is_current(self.plan.tasks[records.TABLES], self.store):
-            print(f"\n{self.store.read(records.TABLES)['closing']}\n\nResults are in {self.store.root}", flush=True)
+        if worker.is_current(self.plan.tasks[records.REPORT], self.store):
+            where = f"Results are in {self.store.root}. Start with {self.path(records.PAGE)}"
+            print(f"\n{self.store.read(records.TABLES)['closing']}\n\n{where}", flush=True)
         else:
-            say("The tables are not built yet. Run without a target to finish the study.")
+            say("The study is not complete yet. Run without a target to finish it.")
 
     def fail(self) -> None:
         self.console.stop_progress()

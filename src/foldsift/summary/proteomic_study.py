@@ -45,7 +45,7 @@ def printed_methods(table: pd.DataFrame) -> Printed:
     rows = []
     for row in table.to_dict("records"):
         p_value = row["accuracy_p"]
-        test = [f"{row['accuracy_difference']:+.3f}", "< 0.001" if p_value < 0.001 else f"{p_value:.3f}"]
+        test = [f"{row['accuracy_difference']:+z.3f}", "< 0.001" if p_value < 0.001 else f"{p_value:.3f}"]
         texts = [row["dataset"], row["selector"], row["learner"], *(spread(row, measure) for measure in MEASURES)]
         rows.append([Cell(text) for text in texts + (["", ""] if np.isnan(p_value) else test)])
     return Printed(CAPTION, ["Dataset", "Selector", "Learner", *MEASURES.values(), "Difference", "p"], rows, 3)

@@ -1,0 +1,1 @@
+"""From tables and records to figures and one HTML page."""
