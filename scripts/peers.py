@@ -38,7 +38,7 @@ def weka_jars() -> Path:
 
 
 @contextmanager
-def weka(table: Path) -> Iterator[Callable[[str, Sequence[int], int], tuple[float, float]]]:
+def weka(table: Path, warm_up: int = 300) -> Iterator[Callable[[str, Sequence[int], int], tuple[float, float]]]:
     """Yields cost(learner, chosen features, candidates): microseconds per candidate, stock and bare."""
     command = [
         "java", "-XX:+UseSerialGC", "-Xms1g", "-Xmx8g", "--add-opens", "java.base/java.lang=ALL-UNNAMED",
@@ -54,5 +54,5 @@ def weka(table: Path) -> Iterator[Callable[[str, Sequence[int], int], tuple[floa
 
         for learner in WEKA_NAMES:  # lets Java compile its hot code first
             for size in range(4):
-                cost(learner, range(size), 300)
+                cost(learner, range(size), warm_up)
         yield cost

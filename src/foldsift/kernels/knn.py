@@ -101,7 +101,7 @@ def race(
     """
     n_folds, n = trains.shape
     score, misfit, seen = lanes(scores), lanes(misfits), lanes(scratch) + n
-    all_scaled, far = seen + n, splat(np.inf)
+    all_scaled, labels, far = seen + n, flat(y), splat(np.inf)
     for block in range(len(blocks)):
         x, block_errors = lanes(blocks) + block * n, lanes(errors) + block
         for fold in range(n_folds):
@@ -122,15 +122,16 @@ def race(
             query, five = scaled[rows[slot]], (far, far, far, far, far)
             # Positives are stored downwards from `seen` and negatives upwards, which keeps them apart.
             positives = negatives = 0
-            for rank in range(n_rows):
-                if rank % 4 == 0 and not lane_bits(five[4] >= floor[rank]):
+            for start in range(0, n_rows, 8):
+                if not lane_bits(five[4] >= floor[start]) & racing:
                     break
-                gap, label = query - scaled[neighbour[rank]], y[neighbour[rank]]
-                distance = floor[rank] + gap * gap
-                five = admit(five, distance)
-                positives += label
-                seen[negatives - label * (negatives + positives)] = distance
-                negatives += 1 - label
+                for rank in range(start, min(start + 8, n_rows)):
+                    gap, label = query - scaled[neighbour[rank]], labels[neighbour[rank]]
+                    distance = floor[rank] + gap * gap
+                    five = admit(five, distance)
+                    positives += label
+                    seen[-positives if label else negatives] = distance
+                    negatives += 1 - label
             score[slot] = vote(five, seen + -positives, positives, positives + negatives, n_rows, n_features)
             misfit[visit[PLACE]] = to_float32(score[slot]) * (1 - 2 * is_positive[slot])
             pairs = tally(pairs, misfit, visit)
@@ -139,4 +140,6 @@ def race(
                 block_errors[0] = best + 1
                 break
         if racing:
+            # The walks stopped serving the lanes that are out, so their scores are not exact.
+            block_errors[0] = where(pairs <= best // 2, block_errors[0], best + 1)
             best = settle(score, lanes(tags), is_positive, network, block_errors, best)

@@ -7,22 +7,19 @@ from numpy.typing import NDArray
 
 from foldsift.kernels import bayes
 from foldsift.kernels.blocks import column, from_blocks, to_blocks, vectors
+from foldsift.kernels.lanes import WIDTH
 from foldsift.kernels.ranking import sorting_network
 from foldsift.learners.base import LogOddsLearner
 from foldsift.learners.race import Race
 from foldsift.splits import Split
+
+SLICE_CELLS = 1 << 16
 
 
 def _fit_models(blocks: NDArray, y: NDArray, trains: NDArray) -> NDArray:
     models, n = vectors(len(blocks), len(trains), bayes.MODEL_SIZE), len(y)
     bayes.fit_models(blocks, y, trains, sorting_network(n), vectors(n), vectors(n, dtype=np.int64), models)
     return models
-
-
-def _log_ratios(blocks: NDArray, models: NDArray, rows: NDArray, folds: NDArray) -> NDArray:
-    terms = vectors(len(blocks), len(rows))
-    bayes.log_ratios(blocks, models, rows, folds, terms)
-    return terms
 
 
 def _prior_log_odds(y: NDArray) -> float:
@@ -34,8 +31,13 @@ class BayesRace(Race):
 
     def __init__(self, X: NDArray, y: NDArray, splits: list[Split]) -> None:
         super().__init__(X, y, splits)
-        blocks = to_blocks(X)
-        self.terms = _log_ratios(blocks, _fit_models(blocks, y, self.trains), self.rows, self.folds)
+        self.terms = vectors(-(-X.shape[1] // WIDTH), len(self.rows))
+        # A slice at a time, so that only the terms leave the cache.
+        step = max(1, SLICE_CELLS // (len(y) * WIDTH))
+        for start in range(0, len(self.terms), step):
+            blocks = to_blocks(X[:, start * WIDTH : (start + step) * WIDTH])
+            models = _fit_models(blocks, y, self.trains)
+            bayes.log_ratios(blocks, models, self.rows, self.folds, self.terms[start : start + step])
         self.base = np.array([_prior_log_odds(y[train]) for train, _ in splits])[self.folds]
 
     def add(self, feature: int) -> None:
@@ -70,8 +72,9 @@ class NaiveBayes(LogOddsLearner):
         self.prior_ = _prior_log_odds(y)
 
     def _score(self, X: NDArray) -> NDArray:
-        rows = np.arange(len(X))
-        terms = _log_ratios(to_blocks(X), to_blocks(self.model_)[:, None], rows, np.zeros_like(rows))
+        blocks, rows = to_blocks(X), np.arange(len(X))
+        terms = vectors(len(blocks), len(X))
+        bayes.log_ratios(blocks, to_blocks(self.model_)[:, None], rows, np.zeros_like(rows), terms)
         # Summed left to right from the prior, as the search adds them.
         terms[0, :, 0] += self.prior_
         return from_blocks(terms, X.shape[1]).cumsum(axis=1)[:, -1].copy()

@@ -7,7 +7,8 @@ from foldsift.registry import Spec
 from foldsift.stats.bootstrap import N_DRAWS, WIDENING
 
 REFERENCES = {
-    "Wald et al. 2014": "Wald R, Khoshgoftaar TM, Napolitano A. Proceedings of FLAIRS, 2014.",
+    "Wald et al. 2014": "Wald R, Khoshgoftaar TM, Napolitano A. Optimizing wrapper-based feature selection "
+    "for use on bioinformatics data. Proceedings of FLAIRS, 2014.",
     "Jong et al. 2004": "Jong K, Marchiori E, Sebag M, van der Vaart A. Feature selection in proteomic pattern data "
     "with support vector machines. Proceedings of CIBCB, 2004.",
     "Tsamardinos et al. 2018": "Tsamardinos I, Greasidou E, Borboudakis G. Bootstrapping the out-of-sample predictions "
