@@ -3,7 +3,7 @@ import json
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from tests.samples import ROOT, base_frame
+from tests.samples import ROOT, SHARED, base_frame, needs_shared
 from tests.workflow.harness import contents, run, table, write_study
 
 
@@ -94,3 +94,18 @@ def test_bad_input_stops_before_any_fit(tmp_path, frame, settings, words):
     assert "Traceback" not in done.stderr
     assert "Exception" not in done.stderr
     assert not list(tmp_path.glob("results/*/selections/*/*.json"))
+
+
+@needs_shared
+def test_the_difficulty_of_the_papers_other_exact_datasets(tmp_path):
+    published = {"prostate": 0.78225, "dlbcl_nih": 0.58527}
+    datasets = {name: {"path": str(SHARED / f"data/tables/{name}.csv.xz")} for name in published}
+    run(
+        write_study(
+            tmp_path, datasets=datasets, selectors=["ttest"], difficulty=True, outer={"repeats": 4, "folds": 5}
+        ),
+        cores=2,
+    )
+    assert dict(table(tmp_path, "datasets")[["dataset", "average_auc"]].to_numpy()) == pytest.approx(
+        published, abs=0.03
+    )
