@@ -3,6 +3,7 @@
 import inspect
 import threading
 from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
@@ -10,6 +11,7 @@ from foldsift.errors import InputError, listing, nearest
 
 # Jobs are threads, and some libraries (liblinear for one) keep their random state in globals.
 _FOREIGN_CODE = threading.Lock()
+_signature = cache(inspect.signature)
 
 
 def _is_spec(value: Any) -> bool:
@@ -24,7 +26,7 @@ def build(spec: dict[str, Any], seed: int) -> Any:
         raise InputError(f"cannot import {spec['use']!r} ({error}). Check `use`, or install it.") from None
     if not hasattr(kind, "fit"):
         raise InputError(f"{spec['use']!r} is not a scikit-learn estimator. Check `use`.")
-    known = inspect.signature(kind).parameters
+    known = _signature(kind).parameters
     given = {key: build(value, seed) if _is_spec(value) else value for key, value in spec.items() if key != "use"}
     takes_anything = any(parameter.kind is parameter.VAR_KEYWORD for parameter in known.values())
     for key in given:

@@ -48,6 +48,9 @@ def test_run_writes_a_config_that_repeats_it_and_never_overwrites_an_edited_one(
     call(["foldsift", "run", "--configfile", "config.yaml", *QUICK], tmp_path / "results")
     assert not changed(tmp_path, before)
 
+    call([word.replace("diagnosis", "typo") for word in command], tmp_path, status=2)
+    assert all((tmp_path / "results" / name).exists() for name in ("report.html", "my_table/model.json"))
+
     config.write_text(config.read_text().replace("seed: 1", "seed: 2"))
     assert "has been edited" in call(command, tmp_path, status=2).stderr
     assert "seed: 2" in config.read_text()

@@ -15,6 +15,7 @@ from foldsift.config import PATH_KEYS, RESERVED, load_config
 from foldsift.errors import InputError
 from foldsift.readers.formats import uncompressed
 from foldsift.records import Store
+from foldsift.running.folder import claim
 
 # What `foldsift run DATA` compares.
 COMPARISON = {
@@ -62,7 +63,8 @@ def write_config(source: dict[str, Any], out: Path, settings: dict[str, Any]) ->
                 f"{path} has been edited, and is not overwritten. Run it with --configfile, or choose another --out."
             )
         body = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110)
-        Store(out).write_text(path.name, _stamped(body))
+        with claim(Store(out)):  # a run under way may still read its config
+            Store(out).write_text(path.name, _stamped(body))
     except OSError as error:
         raise InputError(f"Cannot write to {out} ({error.strerror}). Make room, or choose another --out.") from None
     return path

@@ -18,22 +18,28 @@ class KNNRace(Race):
         super().__init__(X, y, splits)
         self.blocks, self.n_chosen = to_blocks(X), 0
         self.distances = np.where(self.trains[self.folds], 0.0, np.inf)
+        self.neighbours = np.argsort(~self.trains, axis=1, kind="stable").astype(np.int32)[self.folds]
         self.scratch = vectors((len(splits) + 2) * len(y))
 
     def add(self, feature: int) -> None:
         x = column(self.blocks, feature)
         by_fold = np.array([scaled(x, *by_range(x[train])) for train in self.trains])
-        self.distances += np.square(by_fold[self.folds, self.rows, None] - by_fold[self.folds])
+        for slots in self._slices():
+            folds = self.folds[slots]
+            self.distances[slots] += np.square(by_fold[folds, self.rows[slots], None] - by_fold[folds])
+            self.neighbours[slots] = self.distances[slots].argsort(axis=1)
         self.n_chosen += 1
 
+    def _slices(self) -> list[slice]:
+        """With thousands of samples, whole sample-by-sample temporaries would outgrow the matrix."""
+        return [slice(start, start + 256) for start in range(0, len(self.rows), 256)]
+
     def _run(self, errors: NDArray, best: int) -> None:
-        neighbours = self.distances.argsort(axis=1)
-        base = np.take_along_axis(self.distances, neighbours, axis=1)
         # Only the order of visits rests on this rough score.
-        rough = (self.y[neighbours[:, :10]] * np.linspace(1, 0.1, min(10, len(self.y)))).sum(axis=1)
+        rough = (self.y[self.neighbours[:, :10]] * np.linspace(1, 0.1, min(10, len(self.y)))).sum(axis=1)
         knn.race(
             self.blocks, self.y, self.trains, self.rows, self.folds, self.trains.sum(axis=1),
-            neighbours, base, self.n_chosen + 1, self.scratch,
+            self.neighbours, self.distances, self.n_chosen + 1, self.scratch,
             self.is_positive, self._hardest_first(rough), self.network,
             self.scores, self.misfits, self.tags, errors, best,
         )  # fmt: skip

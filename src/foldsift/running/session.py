@@ -115,22 +115,28 @@ class Session:
             raise
         if task.job == "check":
             say(messages.datasets_read(self.config, self.store))
+            self._remove_outdated_summaries()
+
+    def _remove_outdated_summaries(self) -> None:
+        """Another config's tables must not outlast a run that fails. Bad input stops before this, and loses nothing."""
+        if records.REPORT in self.pending and self.store.key_of(records.REPORT):
+            folder.remove(self.store, self.store.read(records.REPORT)["written"])
+        folder.remove(self.store, self.plan.outdated_summaries(self.pending))
 
     def run_batch(self, batch: str, threads: int) -> None:
         self.batches.run(batch, threads)
         self.store.write_text(records.BATCH.format(batch=batch), "{}\n")
 
     def start(self) -> None:
-        # Summaries of another config must not outlast a run that fails.
-        if records.REPORT in self.pending and self.store.key_of(records.REPORT):
-            folder.remove(self.store, self.store.read(records.REPORT)["written"])
-        folder.remove(self.store, [*map(log_of, self.pending), *self.plan.outdated_summaries(self.pending)])
+        folder.remove(self.store, map(log_of, self.pending))
         say(messages.amount_of_work(self.config, self.pending.values(), self.console.total))
         self.console.start_progress()
         if self.workflow.local_exec:
             signal.signal(signal.SIGINT, self._interrupt)
-            # The scheduler stats the inputs of every ready job it looks at, each time a job ends.
-            self.workflow.scheduler.subsample = self.workflow.scheduler.subsample or self.workflow.cores
+            # Each time a job ends, the scheduler stats the inputs of every ready job that it looks at,
+            # and its rate limiter starts a timer thread. Together they cost more than most jobs.
+            scheduler = self.workflow.scheduler
+            scheduler.subsample, scheduler.job_rate_limiter = scheduler.subsample or self.workflow.cores, None
 
     def _interrupt(self, *_: Any) -> None:
         # Files appear whole or not at all, so there is no need to wait for the running jobs.
