@@ -96,7 +96,7 @@ def race(
 ) -> None:  # fmt: skip
     """Score each feature added to the chosen ones. Blocks that cannot reach `best` are dropped early.
 
-    neighbours[slot] lists the training rows by base[slot, row], their squared distance on the chosen
+    neighbours[slot] lists the training rows by base[slot], their squared distance on the chosen
     features. A new feature only adds to that, so the walk stops once it passes every lane's fifth.
     """
     n_folds, n = trains.shape
@@ -123,11 +123,11 @@ def race(
             # Positives are stored downwards from `seen` and negatives upwards, which keeps them apart.
             positives = negatives = 0
             for start in range(0, n_rows, 8):
-                if not lane_bits(five[4] >= floor[neighbour[start]]) & racing:
+                if not lane_bits(five[4] >= floor[start]) & racing:
                     break
                 for rank in range(start, min(start + 8, n_rows)):
                     gap, label = query - scaled[neighbour[rank]], labels[neighbour[rank]]
-                    distance = floor[neighbour[rank]] + gap * gap
+                    distance = floor[rank] + gap * gap
                     five = admit(five, distance)
                     positives += label
                     seen[-positives if label else negatives] = distance

@@ -12,12 +12,12 @@ from foldsift.splits import Split
 
 
 class KNNRace(Race):
-    """Keeps the chosen features' squared distances, which a candidate only adds to."""
+    """Keeps the chosen features' squared distances, nearest first, which a candidate only adds to."""
 
     def __init__(self, X: NDArray, y: NDArray, splits: list[Split]) -> None:
         super().__init__(X, y, splits)
         self.blocks, self.n_chosen = to_blocks(X), 0
-        self.distances = np.where(self.trains[self.folds], 0.0, np.inf)
+        self.distances = np.sort(np.where(self.trains, 0.0, np.inf))[self.folds]
         self.neighbours = np.argsort(~self.trains, axis=1, kind="stable").astype(np.int32)[self.folds]
         self.scratch = vectors((len(splits) + 2) * len(y))
 
@@ -25,14 +25,17 @@ class KNNRace(Race):
         x = column(self.blocks, feature)
         by_fold = np.array([scaled(x, *by_range(x[train])) for train in self.trains])
         for slots in self._slices():
-            folds = self.folds[slots]
-            self.distances[slots] += np.square(by_fold[folds, self.rows[slots], None] - by_fold[folds])
-            self.neighbours[slots] = self.distances[slots].argsort(axis=1)
+            folds, neighbours = self.folds[slots, None], self.neighbours[slots]
+            gaps = by_fold[folds, self.rows[slots, None]] - by_fold[folds, neighbours]
+            distances = self.distances[slots] + np.square(gaps)
+            order = distances.argsort(axis=1)
+            self.distances[slots] = np.take_along_axis(distances, order, axis=1)
+            self.neighbours[slots] = np.take_along_axis(neighbours, order, axis=1)
         self.n_chosen += 1
 
     def _slices(self) -> list[slice]:
         """With thousands of samples, whole sample-by-sample temporaries would outgrow the matrix."""
-        return [slice(start, start + 256) for start in range(0, len(self.rows), 256)]
+        return [slice(start, start + 128) for start in range(0, len(self.rows), 128)]
 
     def _run(self, errors: NDArray, best: int) -> None:
         # Only the order of visits rests on this rough score.
