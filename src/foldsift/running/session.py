@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -131,8 +132,10 @@ class Session:
         folder.remove(self.store, map(log_of, self.pending))
         say(messages.amount_of_work(self.config, self.pending.values(), self.console.total))
         self.console.start_progress()
+        # On import, polars takes over SIGINT in a way that leaves the waiting scheduler deaf to Ctrl-C.
+        import_module("polars")
+        signal.signal(signal.SIGINT, self._interrupt if self.workflow.local_exec else signal.default_int_handler)
         if self.workflow.local_exec:
-            signal.signal(signal.SIGINT, self._interrupt)
             # Each time a job ends, the scheduler stats the inputs of every ready job that it looks at,
             # and its rate limiter starts a timer thread. Together they cost more than most jobs.
             scheduler = self.workflow.scheduler
