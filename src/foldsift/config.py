@@ -1,6 +1,7 @@
 """The validated config, with its defaults filled in."""
 
 import copy
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ from foldsift.registry import Spec
 
 RESERVED = {"tables", "figures", "logs", "report.html", "provenance.json", "config.yaml"}
 SAFE_NAME = re.compile(r"[^\s.\\/{}\x00-\x1f]([^\\/{}\x00-\x1f]*[^\s\\/{}\x00-\x1f])?")
+FROM_COMMAND_LINE = "command-line.yaml"  # how `foldsift run` hands its options to Snakemake
+OF_ONE_RUN = ("output", "overwrite", "save_config")
 PATH_KEYS, REMOTE_KEYS = ("path", "samples"), ("geo", "openml", "url")
 
 
@@ -28,6 +31,26 @@ class Config:
     resolved: dict[str, Any]
     selectors: dict[str, Spec]
     learners: dict[str, Spec]
+    files: list[Path]
+
+    @property
+    def origins(self) -> list[str]:
+        return [*map(origin_of, self["datasets"].values()), *(str(file.resolve()) for file in self.files)]
+
+    @property
+    def data_files(self) -> list[Path]:
+        return [Path(source[key]) for source in self["datasets"].values() for key in PATH_KEYS if key in source]
+
+    def as_saved(self, folder: Path) -> str:
+        """The text of a config file in the output folder that repeats this run, wherever that folder is copied."""
+        settings = {key: copy.deepcopy(value) for key, value in self.resolved.items() if key not in OF_ONE_RUN}
+        for source in settings["datasets"].values():
+            source |= {key: os.path.relpath(source[key], folder.resolve()) for key in PATH_KEYS if key in source}
+        return (
+            "# Written by foldsift run. To repeat or edit the run: foldsift run --configfile THIS_FILE\n"
+            + yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110)
+            + "output: null  # the folder of this file\n"
+        )
 
     def __getitem__(self, key: str) -> Any:
         return self.resolved[key]
@@ -75,6 +98,7 @@ def schema() -> dict[str, Any]:
 
 def load_config(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> Config:
     """Check a config. `files` are those it was merged from; a path is relative to the one that gives it."""
+    files = [Path(file) for file in files if Path(file).name != FROM_COMMAND_LINE]
     try:
         settings = copy.deepcopy(dict(given))
         for section in (settings.get(name) for name in ("outer", "inner", "batch")):
@@ -83,6 +107,7 @@ def load_config(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> C
         _validate(settings)
         _fill_defaults(settings, schema())
         settings["datasets"] = _datasets(settings["datasets"], [Path(file) for file in files])
+        settings["output"] = _output(settings["output"], [Path(file) for file in files])
         selectors = _methods(settings["selectors"], "selectors", registry.SELECTORS)
         for spec in selectors.values():
             if spec["use"] in registry.CROSS_VALIDATING:
@@ -91,9 +116,27 @@ def load_config(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> C
         for key, known in (("selector", selectors), ("learner", learners)):
             if (name := settings["signature"].get(key)) is not None and name not in known:
                 raise InputError(f"signature.{key} is {name!r}, but the study's {key}s are {', '.join(known)}.")
-        return Config(settings, selectors, learners)
+        return Config(settings, selectors, learners, [Path(file) for file in files])
     except InputError as error:
         raise InputError(f"Config{f' {files[-1]}' if files else ''}: {error}") from None
+
+
+def nearby(path: Path) -> str:
+    """The path as people would type it: relative if it is below the working directory."""
+    whole = Path(os.path.abspath(path))  # noqa: PTH100 - links stay as they are
+    return str(whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole)
+
+
+def _output(output: str | None, files: list[Path]) -> str:
+    if output is None:
+        return nearby(files[-1].parent if files else Path("results"))
+    for file in files:
+        # Saved configs once named their folder in full, so that of a copy still names the original.
+        is_saved = file.read_bytes().startswith(b"# Written by foldsift run (")
+        if is_saved and yaml.safe_load(file.read_bytes()).get("output") == output:
+            is_original = (Path(output) / file.name).exists() or not Path(output).exists()
+            output = nearby(file.parent) if is_original and (file.parent / ".state").is_dir() else output
+    return os.path.normpath(Path(output).expanduser())
 
 
 def _validate(settings: dict[str, Any]) -> None:

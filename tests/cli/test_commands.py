@@ -36,7 +36,7 @@ def test_bad_input_is_one_line_and_status_2(tmp_path, arguments):
     assert len(call(["foldsift", *arguments], write_study(tmp_path), status=2).stderr.splitlines()) == 1
 
 
-def test_run_writes_a_config_that_repeats_it_and_never_overwrites_an_edited_one(tmp_path):
+def test_run_writes_a_config_that_repeats_it(tmp_path):
     base_frame().rename(columns={"class": "Diagnosis"}).to_excel(tmp_path / "my table.xlsx", index=False)
     command = ["foldsift", "run", "my table.xlsx", "--label", "diagnosis", "--cores", "1", *QUICK]
     call(command, tmp_path)
@@ -47,13 +47,6 @@ def test_run_writes_a_config_that_repeats_it_and_never_overwrites_an_edited_one(
 
     call(["foldsift", "run", "--configfile", "config.yaml", *QUICK], tmp_path / "results")
     assert not changed(tmp_path, before)
-
-    call([word.replace("diagnosis", "typo") for word in command], tmp_path, status=2)
-    assert all((tmp_path / "results" / name).exists() for name in ("report.html", "my_table/model.json"))
-
-    config.write_text(config.read_text().replace("seed: 1", "seed: 2"))
-    assert "has been edited" in call(command, tmp_path, status=2).stderr
-    assert "seed: 2" in config.read_text()
 
 
 @needs_shared

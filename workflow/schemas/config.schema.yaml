@@ -144,7 +144,17 @@ properties:
     type: integer
     default: 1
   output:
-    description: The results folder, relative to the working directory. Its path cannot hold { } < or >.
-    type: string
+    description: >-
+      The results folder, relative to the working directory, or null for the folder of the config file.
+      Its path cannot hold { } < or >.
+    type: [string, "null"]
     pattern: "^[^{}<>]+$"
     default: results
+  overwrite:
+    description: Whether to replace another study's results in that folder, and results that have been edited.
+    type: boolean
+    default: false
+  save_config:
+    description: Whether to write the settings to config.yaml beside the results, as `foldsift run DATA` does.
+    type: boolean
+    default: false

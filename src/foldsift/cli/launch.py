@@ -1,8 +1,13 @@
 """Preparing a config, and starting Snakemake on it."""
 
-import hashlib
+import io
 import os
 import re
+import sys
+import tempfile
+from argparse import Namespace
+from contextlib import ExitStack, redirect_stderr
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -11,96 +16,88 @@ import yaml
 
 from foldsift import bundle
 from foldsift.cache import is_writable, private_folder
-from foldsift.config import PATH_KEYS, RESERVED, load_config
+from foldsift.config import FROM_COMMAND_LINE, RESERVED, load_config, nearby
 from foldsift.errors import InputError
 from foldsift.readers.formats import uncompressed
-from foldsift.records import Store
-from foldsift.running.folder import claim
+from foldsift.running.folder import STATE
 
 # What `foldsift run DATA` compares.
 COMPARISON = {
     "selectors": [
-        "greedy-knn",
-        "greedy-logistic",
-        "greedy-bayes",
-        "ttest",
-        "lasso",
-        "consensus",
-        "join",
-        "ensemble",
-        "all",
+        "greedy-knn", "greedy-logistic", "greedy-bayes", "ttest", "lasso", "consensus", "join", "ensemble", "all",
     ],
     "learners": ["knn", "logistic", "bayes", "ridge", "svm"],
-}
+}  # fmt: skip
 
 
-def _stamped(body: str) -> str:
-    """The stamp shows later whether the user has edited the file."""
-    stamp = hashlib.sha256(body.encode()).hexdigest()[:8]
-    return (
-        f"# Written by foldsift run ({stamp}). To repeat or edit the run: foldsift run --configfile THIS_FILE\n{body}"
-    )
-
-
-def _name_of(source: dict[str, Any]) -> str:
+def study_of(source: dict[str, Any]) -> dict[str, Any]:
+    """The config of `foldsift run DATA`."""
     origin = next(iter(source.values()))
     stem = f"openml-{origin}" if "openml" in source else uncompressed(Path(origin)).stem
     name = re.sub(r"[^\w.-]+", "_", stem).strip("._-")[:24]
-    return name if name and name.casefold() not in RESERVED else "data"
+    datasets = {name if name and name.casefold() not in RESERVED else "data": source}
+    return {"datasets": load_config({"datasets": datasets})["datasets"], "save_config": True} | COMPARISON
 
 
-def write_config(source: dict[str, Any], out: Path, settings: dict[str, Any]) -> Path:
-    settings = load_config(
-        {"datasets": {_name_of(source): source}, "output": str(out)} | COMPARISON | settings
-    ).resolved
-    settings["output"] = str(out.resolve())
-    for dataset in settings["datasets"].values():
-        dataset |= {key: os.path.relpath(dataset[key], out.resolve()) for key in PATH_KEYS if key in dataset}
-    path = out / "config.yaml"
+def _read(configfile: Path) -> dict[str, Any]:
+    """Snakemake would refuse a bad file too, but without saying where the fault is."""
     try:
-        if path.exists() and (old := path.read_text("utf-8", "replace")) != _stamped(old.partition("\n")[2]):
-            raise InputError(
-                f"{path} has been edited, and is not overwritten. Run it with --configfile, or choose another --out."
-            )
-        body = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110)
-        with claim(Store(out)):  # a run under way may still read its config
-            Store(out).write_text(path.name, _stamped(body))
-    except OSError as error:
-        raise InputError(f"Cannot write to {out} ({error.strerror}). Make room, or choose another --out.") from None
-    return path
-
-
-def _check_readable(configfile: Path) -> None:
-    """Snakemake would refuse it too, but without saying where the fault is."""
-    try:
-        if not isinstance(yaml.safe_load(configfile.read_bytes()), dict):
+        if not isinstance(settings := yaml.safe_load(configfile.read_bytes()), dict):
             raise InputError(f"Config {configfile}: it must list at least one dataset under `datasets:`.")
     except OSError as error:
         raise InputError(f"Config {configfile}: cannot open it ({error.strerror}). Check the path.") from None
     except yaml.YAMLError as error:
         raise InputError(f"Config {configfile}: it is not valid YAML. {error}") from None
+    return settings
 
 
-def launch(configfile: str | None, out: str | None, cores: str | None, rest: list[str]) -> None:
-    rest = [
-        str(bundle.ROOT / "profiles/slurm")
-        if (flag, word) == ("--profile", "slurm") and not Path(word).exists()
-        else word
-        for flag, word in zip(["", *rest], rest, strict=False)
-    ]
-    arguments = [*rest, "--snakefile", str(bundle.ROOT / "Snakefile"), "--cores", cores or "all"]
-    arguments += ["--workflow-profile", str(bundle.ROOT / "profiles/default")]
-    if configfile:
-        _check_readable(Path(configfile))
-        arguments += ["--configfile", configfile]
-    if out:
-        # Snakemake keeps only the last --config, so this joins the user's.
-        place = next((i + 1 for i, word in enumerate(arguments) if word in ("--config", "-C")), None)
-        setting = f"output={os.path.abspath(out)}"  # noqa: PTH100 - a bare name could be read as a number
-        arguments = [*arguments[:place], setting, *arguments[place:]] if place else [*arguments, "--config", setting]
+def snakemake_options(words: list[str]) -> tuple[Any, Namespace]:
+    """Snakemake's parser, and what it makes of the options that foldsift does not know."""
     if not is_writable(platformdirs.user_cache_path("snakemake")):
         os.environ["XDG_CACHE_HOME"] = str(private_folder("home"))
+    from snakemake.cli import parse_args
 
-    from snakemake.cli import main
+    words = [part for word in words for part in (word.split("=", 1) if word.startswith("--profile=") else [word])]
+    for place in range(1, len(words)):
+        if words[place - 1 : place + 1] == ["--profile", "slurm"] and not Path("slurm").exists():
+            if not find_spec("snakemake_executor_plugin_slurm"):
+                raise InputError('--profile slurm needs the slurm extra. In a clone, run: pip install ".[slurm]"')
+            words[place] = str(bundle.ROOT / "profiles/slurm")
+    ours = ["--snakefile", str(bundle.ROOT / "Snakefile"), "--workflow-profile", str(bundle.ROOT / "profiles/default")]
+    try:
+        with redirect_stderr(io.StringIO()) as said:  # that a profile is used is no news
+            return parse_args([*words, *ours])
+    except SystemExit:
+        raise InputError(f"{said.getvalue().strip().rpartition(': error: ')[2]}. See foldsift run --help.") from None
 
-    main(arguments)
+
+def launch(parser: Any, options: Namespace, configfile: str | None, settings: dict[str, Any]) -> None:
+    """`settings` come from the command line, and go on top of the config file's."""
+    from snakemake.cli import args_to_api
+    from snakemake.exceptions import print_exception
+
+    if "output" in settings:
+        settings["output"] = nearby(Path(settings["output"]).expanduser())
+    if not configfile and "datasets" not in settings:
+        configfile = str(bundle.ROOT / "config/config.yaml")
+    files = [Path(configfile).resolve()] if configfile else []
+    output = Path(load_config((_read(Path(configfile)) if configfile else {}) | settings, files)["output"])
+    is_remote = options.executor not in (None, "local", "dryrun", "touch")
+    # On a cluster, --cores would cap each submission's threads at the login node's.
+    if options.cores is None and options.jobs is None and not is_remote:
+        options.cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+
+    with ExitStack() as stack:
+        # A cluster's nodes read the settings too, and may not see the login node's temporary files.
+        shared = output / STATE if is_remote and not options.dryrun and is_writable(output / STATE) else None
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="foldsift-", dir=shared))).resolve()
+        if not options.directory and not is_writable(Path()):  # Snakemake keeps its own files there
+            options.directory, settings["output"] = scratch, str(output.absolute())
+        (scratch / FROM_COMMAND_LINE).write_text(yaml.safe_dump(settings, sort_keys=False), "utf-8")
+        options.configfile = [*files, *[scratch / FROM_COMMAND_LINE] * bool(settings)]
+        try:
+            succeeded = args_to_api(options, parser)
+        except Exception as error:
+            print_exception(error)
+            succeeded = False
+    sys.exit(0 if succeeded else 1)

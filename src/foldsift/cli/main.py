@@ -47,8 +47,13 @@ def source_of(data: str, options: dict[str, Any]) -> dict[str, Any]:
         origin = {"url": data}
     else:
         raise InputError(f"{data}: there is no such file. Give a path, a GEO series (GSE1456), openml:ID or a URL.")
-    given = {key: value for key, value in options.items() if value is not None and value != ()}
-    return origin | {key: list(value) if isinstance(value, tuple) else value for key, value in given.items()}
+    return origin | given(options)
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    """Those that the user gave, as a config would hold them."""
+    used = {key: value for key, value in options.items() if value is not None and value != ()}
+    return {key: list(value) if isinstance(value, tuple) else value for key, value in used.items()}
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -70,31 +75,33 @@ def commands() -> None:
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[DATA] [SNAKEMAKE OPTIONS]...")
 @click.option("--configfile", metavar="FILE", help="Run this config instead of DATA.")
 @click.option("--out", metavar="DIR", help="The results folder.  [default: results]")
-@click.option("--cores", "-c", metavar="N", help="[default: all]")
+@click.option("--overwrite", is_flag=True, help="Replace the results of another study in that folder.")
+@click.option("--folds", type=int, metavar="N", help="The folds of the cross-validation.  [default: 5]")
 @click.option(
     "--permutations", type=int, metavar="N", help="Repeat the study on N shuffles of the labels, for a p-value."
 )
 @with_options(CLASS_OPTIONS + READER_OPTIONS)
 def run(
-    arguments: tuple[str, ...], configfile: str | None, out: str | None, cores: str | None, permutations: int | None,
-    **options: Any,
+    arguments: tuple[str, ...], configfile: str | None, out: str | None, overwrite: bool, folds: int | None,
+    permutations: int | None, **options: Any,
 ) -> None:  # fmt: skip
     """Run a study on DATA: a file, a folder of spectra, a GEO series, openml:ID or a URL.
 
     The config is written beside the results, to edit and run again with --configfile.
-    Options that are not listed here go to Snakemake.
+    Options that are not listed here go to Snakemake, as do --cores (default: all) and --dry-run.
     """
-    from foldsift.cli.launch import launch, write_config
+    from foldsift.cli.launch import launch, snakemake_options, study_of
 
-    rest = list(arguments)
-    if not configfile and rest and not rest[0].startswith("-"):
-        source = source_of(rest.pop(0), options)
-        configfile = str(write_config(source, Path(out or "results"), {"permutations": permutations or 0}))
-    elif any(value is not None and value != () for value in (*options.values(), permutations)):
+    parser, snakemake = snakemake_options(list(arguments))
+    settings = given({"output": out, "overwrite": overwrite or None, "permutations": permutations})
+    settings |= {"outer": {"folds": folds}} if folds is not None else {}
+    if not configfile and snakemake.targets:
+        settings = study_of(source_of(snakemake.targets.pop(0), options)) | settings
+    elif given(options):
         raise InputError(
             "Options such as --label describe DATA, which must come first. With --configfile, put them in that file."
         )
-    launch(configfile, out, cores, rest)
+    launch(parser, snakemake, configfile, settings)
 
 
 @commands.command()

@@ -28,13 +28,13 @@ def run(
                 raise InputError(f"Config: {where}: {name!r}: {error}") from None
     for name, file in files.items():
         try:
-            _check_classes(load_dataset(store, name), name, outer, seed)
+            check_classes(load_dataset(store, name), name, outer, seed)
         except InputError as error:
             raise InputError(f"Dataset {name!r} ({file}): {error}") from None
     return {}
 
 
-def _check_classes(data: Dataset, name: str, outer: dict[str, int], seed: int) -> None:
+def check_classes(data: Dataset, name: str, outer: dict[str, int], seed: int) -> None:
     unit = "group" if len(np.unique(data.groups)) < len(data.y) else "sample"
     for code, label in enumerate(data.classes):
         count = len(np.unique(data.groups[data.y == code]))

@@ -18,16 +18,6 @@ def digest(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:20]
 
 
-def checksum(path: Path) -> str:
-    """The SHA-256 of a file; for a folder, that of its files' names and checksums."""
-    if path.is_dir():
-        files = sorted(file for file in path.rglob("*") if file.is_file())
-        listed = "".join(f"{checksum(file)}  {file.relative_to(path)}\n" for file in files)
-        return hashlib.sha256(listed.encode(errors="surrogateescape")).hexdigest()
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 @cache
 def _source(module: str) -> str:
     """A module's text, found without importing it; empty if there is no such module."""

@@ -9,10 +9,11 @@ from typing import Any
 
 from foldsift import __version__, records, registry
 from foldsift.bundle import PACKAGE
-from foldsift.config import PATH_KEYS, REMOTE_KEYS, Config, origin_of
+from foldsift.config import OF_ONE_RUN, PATH_KEYS, REMOTE_KEYS, Config, origin_of
 from foldsift.errors import InputError
 from foldsift.readers.formats import companion, readers_of
-from foldsift.running.fingerprints import checksum, code_hash, digest, method_code
+from foldsift.running.fingerprints import code_hash, digest, method_code
+from foldsift.running.folder import checksum
 
 SUMMARIES = ("headline", "signature", "tables", "report")
 LIBRARIES = ("matplotlib", "numba", "numpy", "pandas", "polars", "scikit-learn", "scipy", "snakemake")
@@ -206,7 +207,7 @@ class Plan:
         return {
             "versions": {"foldsift": __version__, "python": python_version()}
             | {name: version(name) for name in LIBRARIES},
-            "config": {key: value for key, value in self.config.resolved.items() if key not in ("output", "batch")},
+            "config": {key: value for key, value in self.config.resolved.items() if key not in (*OF_ONE_RUN, "batch")},
             "sha256": self.checksums,
         }
 

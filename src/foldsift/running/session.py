@@ -1,8 +1,10 @@
 """One start of the workflow. The Snakefile asks this for paths, inputs and the work itself."""
 
+import atexit
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from importlib import import_module
@@ -16,10 +18,14 @@ from foldsift import records
 from foldsift.config import load_config
 from foldsift.errors import InputError
 from foldsift.records import Store, log_of
-from foldsift.running import folder, messages, worker
+from foldsift.running import messages, worker
 from foldsift.running.batches import Batches
 from foldsift.running.console import Console, say
+from foldsift.running.folder import SAVED_CONFIG, Folder
 from foldsift.running.plan import SUMMARIES, Plan, Task
+
+STARTED = ".state/started"  # written at every start, so it is newer than any result
+FIGURES = ("methods", "roc", "permutations", "optimism", "search", "frequency", "signature", "spectrum")
 
 
 def refuse(message: object) -> NoReturn:
@@ -37,13 +43,15 @@ class Session:
             self.plan = Plan(self.config)
             self.store = Store(os.path.normpath(Path(self.config["output"]).expanduser()))
             self.batches = Batches(self.plan, self.store)
-            if workflow.is_main_process and (self.store.root.exists() or not dry_run):
-                self._lock = folder.claim(self.store)
-                if dry_run:
-                    self._lock.close()
+            self.folder = Folder(self.store.root)
+            if workflow.is_main_process and not self.config["overwrite"]:
+                self.folder.require_same_study(self.config.origins)
+            if workflow.is_main_process and (self.store.root / STARTED).parent.exists():
+                self.store.write_text(STARTED, f"{time.time_ns()}\n")
+                if not (self.store.root / records.CHECKED).exists():
+                    self.store.write_text(records.CHECKED, "")
         except InputError as error:
-            if not (dry_run and isinstance(error, folder.BusyError)):
-                refuse(error)
+            refuse(error)
         if workflow.is_main_process and workflow.modifier.is_main_snakefile() and not dry_run:
             self.console.quiet = not workflow.output_settings.verbose
             logger.addFilter(self.console)
@@ -82,8 +90,8 @@ class Session:
         def inputs(wildcards: Any) -> list[str]:
             task = self.plan.tasks[pattern.format(**wildcards)]
             names = self._through_batches(task.needs) if self.is_batched and not task.strand else list(task.needs)
-            if records.CHECKED not in names and (self.store.root / folder.STARTED).exists():
-                names.append(folder.STARTED)
+            if records.CHECKED not in names and (self.store.root / STARTED).exists():
+                names.append(STARTED)
             if task.record in self.pending:
                 return [self.path(name) for name in names]
             followed = set(names) - {records.CHECKED} if task.job in SUMMARIES else set()
@@ -121,15 +129,42 @@ class Session:
     def _remove_outdated_summaries(self) -> None:
         """Another config's tables must not outlast a run that fails. Bad input stops before this, and loses nothing."""
         if records.REPORT in self.pending and self.store.key_of(records.REPORT):
-            folder.remove(self.store, self.store.read(records.REPORT)["written"])
-        folder.remove(self.store, self.plan.outdated_summaries(self.pending))
+            self.folder.remove(self.store.read(records.REPORT)["written"])
+        self.folder.remove(self.plan.outdated_summaries(self.pending))
 
     def run_batch(self, batch: str, threads: int) -> None:
         self.batches.run(batch, threads)
         self.store.write_text(records.BATCH.format(batch=batch), "{}\n")
 
+    def _take_folder(self) -> None:
+        """Everything that can refuse a run comes before its first job."""
+        from foldsift.jobs.check import check_classes
+        from foldsift.readers.downloads import resolve
+        from foldsift.readers.load import read_dataset
+
+        config, tasks = self.config, self.pending.values()
+        names = [name for task in tasks for name in (task.record, log_of(task.record), *task.files)]
+        stems = ["overall", *(f"{records.on_disk(name)}/{chart}" for name in config["datasets"] for chart in FIGURES)]
+        names += [f"figures/{stem}.{kind}" for stem in stems for kind in ("svg", "pdf", "tsv")]
+        names = [name for name in names if not name.startswith(".state")] + [SAVED_CONFIG] * config["save_config"]
+        self.folder.lock()
+        self.folder.claim(names, config.data_files, config["overwrite"])
+        atexit.register(self.folder.release)
+        if config["save_config"] and not self.folder.origins:
+            self.store.write_text(SAVED_CONFIG, config.as_saved(self.store.root))
+        for name, source in config["datasets"].items():
+            data = read_dataset(**resolve({key: value for key, value in source.items() if key != "published"}))
+            check_classes(data, name, config["outer"], config["seed"])
+        self.folder.enter_study(config.origins)
+        if config["save_config"]:
+            self.store.write_text(SAVED_CONFIG, config.as_saved(self.store.root))
+
     def start(self) -> None:
-        folder.remove(self.store, map(log_of, self.pending))
+        try:
+            self._take_folder()
+        except InputError as error:
+            refuse(error)
+        self.folder.remove(map(log_of, self.pending))
         say(messages.amount_of_work(self.config, self.pending.values(), self.console.total))
         self.console.start_progress()
         # On import, polars takes over SIGINT in a way that leaves the waiting scheduler deaf to Ctrl-C.
