@@ -17,8 +17,8 @@ import pandas as pd
 from peers import cpu_seconds
 from threadpoolctl import threadpool_limits
 
-from foldsift.building import build
-from foldsift.registry import LEARNERS, SELECTORS
+from foldsift.methods.building import build
+from foldsift.methods.registry import LEARNERS, SELECTORS
 
 ROOT = Path(__file__).resolve().parents[1]
 WRAPPERS = ["greedy-bayes", "greedy-knn", "greedy-logistic"]

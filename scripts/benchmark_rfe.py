@@ -16,8 +16,8 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from foldsift import SVMRFE, read_dataset
-from foldsift.selectors.elimination import Elimination
-from foldsift.selectors.runs import THRESHOLDS
+from foldsift.methods.selectors.elimination import Elimination
+from foldsift.methods.selectors.runs import THRESHOLDS
 
 
 def refit_svc(X: np.ndarray, y: np.ndarray, share: float) -> None:

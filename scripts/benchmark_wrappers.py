@@ -20,8 +20,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from threadpoolctl import threadpool_limits
 
 from foldsift import KNN, GreedyWrapper, Logistic, NaiveBayes, read_dataset
-from foldsift.dataset import Dataset
-from foldsift.splits import stratified_splits
+from foldsift.core.dataset import Dataset
+from foldsift.core.splits import stratified_splits
 
 LEARNERS = {
     "bayes": (NaiveBayes(), GaussianNB()),

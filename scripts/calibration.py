@@ -12,19 +12,21 @@ from dataclasses import replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from foldsift.dataset import Dataset
-from foldsift.metrics import auc, mean_auc
-from foldsift.nested import nested_scores
-from foldsift.procedure import Training
-from foldsift.registry import LEARNERS, SELECTORS
-from foldsift.stats.bootstrap import Bootstrap
-from foldsift.stats.permutation import p_value, shuffled_labels
+from foldsift.core.dataset import Dataset
+from foldsift.core.metrics import auc, mean_auc
+from foldsift.methods.registry import LEARNERS, SELECTORS
+from foldsift.study.design import Design
+from foldsift.study.nested import run_folds
+from foldsift.study.procedure import Training
+from foldsift.study.stats.bootstrap import Bootstrap
+from foldsift.study.stats.permutation import p_value, shuffled_labels
 
-GRID = {
-    "selectors": {name: SELECTORS[name] for name in ("greedy-bayes", "greedy-knn", "ttest")},
-    "learners": {name: LEARNERS[name] for name in ("bayes", "knn", "ridge")},
-    "chains": {},
-}
+GRID = {"selectors": ["greedy-bayes", "greedy-knn", "ttest"], "learners": ["bayes", "knn", "ridge"]}
+
+
+def nested_scores(data: Dataset, **settings: object) -> dict[tuple[str, str], np.ndarray]:
+    methods = run_folds(data, Design.from_settings(GRID | settings)).held_out
+    return {pair: method.scores for pair, method in methods.items()}
 
 
 def simulate(rng: np.random.Generator, n: int, shift: float) -> Dataset:
@@ -38,7 +40,7 @@ def headline_trial(seed: int, shift: float, repeats: int = 4) -> tuple[float, fl
     """The uncorrected, corrected and true AUC, and whether the interval covers the truth."""
     rng = np.random.default_rng([seed, round(100 * shift)])
     data, new = simulate(rng, 60, shift), simulate(rng, 4000, shift)
-    scores = nested_scores(data, "data", **GRID, outer={"repeats": repeats, "folds": 5}, seed=seed)
+    scores = nested_scores(data, outer={"repeats": repeats, "folds": 5}, seed=seed)
     selector, learner = max(scores, key=lambda pair: mean_auc(data.y, scores[pair]))
     estimate = Bootstrap(data.y, data.groups, list(scores.values()), seed).best_of(list(range(len(scores))))
     training = Training(data, np.arange(60), seed)
@@ -52,7 +54,7 @@ def permutation_trial(seed: int, shift: float) -> float:
     data = simulate(np.random.default_rng([seed, 1]), 60, shift)
 
     def best(y: np.ndarray) -> float:
-        scores = nested_scores(replace(data, y=y), "data", **GRID, outer={"repeats": 1, "folds": 3}, seed=seed)
+        scores = nested_scores(replace(data, y=y), outer={"repeats": 1, "folds": 3}, seed=seed)
         return max(mean_auc(y, method) for method in scores.values())
 
     return p_value(best(data.y), [best(shuffled_labels(data.y, data.groups, 100 * seed + i)) for i in range(19)])

@@ -10,21 +10,20 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from foldsift import read_dataset
-from foldsift.metrics import mean_auc
-from foldsift.nested import nested_scores
-from foldsift.registry import LEARNERS, SELECTORS
+from foldsift.study.design import Design
+from foldsift.study.nested import run_folds
 
 GRIDS = {"ridge": ["greedy-bayes", "ttest", "consensus", "lasso"], "svm": ["all"]}
 
 
 def aucs_of(table: Path) -> pd.Series:
-    data, name, runs = read_dataset(table), table.name.partition(".")[0], []
+    data, runs = read_dataset(table), []
     for learner, names in GRIDS.items():
-        methods = {selector: SELECTORS[selector] for selector in names}, {learner: LEARNERS[learner]}, {}
         for seed in (1, 2, 3):
-            scores = nested_scores(data, name, *methods, {"repeats": 2, "folds": 5}, seed)
-            runs.append({selector: mean_auc(data.y, found) for (selector, _), found in scores.items()})
-    return pd.DataFrame(runs).mean().rename(name)
+            settings = {"selectors": names, "learners": [learner], "outer": {"repeats": 2}, "seed": seed}
+            methods = run_folds(data, Design.from_settings(settings)).held_out
+            runs.append({selector: method.auc for (selector, _), method in methods.items()})
+    return pd.DataFrame(runs).mean().rename(data.name)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,16 @@
 import pytest
 
-from foldsift.config import load_config
-from foldsift.errors import InputError
+from foldsift.core.errors import InputError
+from foldsift.jobs.config import load_config
 
 MINIMAL = {"datasets": {"a": {"path": "a.csv"}}}
 
 
 def test_defaults_are_the_papers_protocol():
-    config = load_config(MINIMAL)
+    config = load_config(MINIMAL).design
     assert list(config.selectors) == ["greedy-knn", "greedy-logistic", "greedy-bayes"]
     assert list(config.learners) == ["knn", "logistic", "bayes"]
-    assert (len(config.folds), config.selectors["greedy-knn"]["cv"], config["difficulty"]) == (20, 5, True)
+    assert (len(config.folds), config.selectors["greedy-knn"]["cv"], len(config.raters)) == (20, 5, 6)
 
 
 def test_a_path_is_relative_to_the_file_that_gives_it(tmp_path):
@@ -22,7 +22,9 @@ def test_a_path_is_relative_to_the_file_that_gives_it(tmp_path):
 
 
 def test_a_mapping_names_a_method_and_gives_it_parameters():
-    config = load_config(MINIMAL | {"learners": [{"name": "hard", "use": "svm-platt", "C": "1e5"}, "sklearn.svm.SVC"]})
+    config = load_config(
+        MINIMAL | {"learners": [{"name": "hard", "use": "svm-platt", "C": "1e5"}, "sklearn.svm.SVC"]}
+    ).design
     assert config.learners["hard"]["C"] == 1e5
     assert config.learners["SVC"] == {"use": "sklearn.svm.SVC"}
 
@@ -44,3 +46,12 @@ def test_a_mapping_names_a_method_and_gives_it_parameters():
 def test_a_bad_config_gets_one_message(change, message):
     with pytest.raises(InputError, match=message):
         load_config(MINIMAL | change)
+
+
+def test_an_import_error_inside_a_module_is_shown(tmp_path, monkeypatch):
+    (tmp_path / "shelf").mkdir()
+    (tmp_path / "shelf/__init__.py").touch()
+    (tmp_path / "shelf/mine.py").write_text("import not_installed")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(InputError, match="No module named 'not_installed'"):
+        load_config(MINIMAL | {"learners": ["shelf.mine.Mine"]})

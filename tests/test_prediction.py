@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,9 +5,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import roc_auc_score
 
 from foldsift import InputError, predict, read_dataset
-from foldsift.model import freeze
-from foldsift.procedure import Training
-from foldsift.registry import LEARNERS, SELECTORS
+from foldsift.methods.registry import LEARNERS, SELECTORS
+from foldsift.study.model import Model
+from foldsift.study.procedure import Training
 from tests.samples import ROOT, base_frame
 
 MODELS = ROOT / "tests/models"
@@ -21,9 +19,7 @@ def frozen(folder, frame, selector="ttest", learner=LEARNERS["ridge"], **options
     data = read_dataset(folder / "train.csv", **options)
     training = Training(data, np.arange(len(data.y)), 0)
     fitted = training.fit(learner, training.select(SELECTORS[selector]))
-    (folder / "model.json").write_text(
-        json.dumps(freeze(fitted, data, {"label": None, "learner": "mine"}), allow_nan=False)
-    )
+    Model.freeze(fitted, data, {"label": None, "learner": "mine"}).save(folder / "model.json")
     return fitted.predict(data.X)
 
 

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from foldsift.dataset import Dataset
-from foldsift.metrics import auc
-from foldsift.outer import held_out_rows
-from foldsift.procedure import Selection, Training, medians
-from foldsift.registry import LEARNERS, SELECTORS
+from foldsift.core.dataset import Dataset
+from foldsift.methods.preparation import medians
+from foldsift.methods.registry import LEARNERS, SELECTORS
+from foldsift.study.design import Design
+from foldsift.study.nested import run_folds
+from foldsift.study.procedure import Fold, Selection
 from tests.samples import base
 
 SELECTING = [name for name in SELECTORS if name not in ("all", "greedy")]
@@ -20,19 +21,18 @@ def as_dataset(X, y, groups=None):
 
 
 def nested_auc(data, selector, learner, seed):
-    scores = np.empty(len(data.y))
-    for rows in held_out_rows(data, "data", seed, 1, 5):
-        training = Training.without(data, rows, seed)
-        scores[rows] = (
-            training.fit(LEARNERS[learner], training.select(SELECTORS[selector])).predict(data.X[rows]).scores
-        )
-    return auc(data.y, scores)
+    settings = {"selectors": [selector], "learners": [learner], "outer": {"repeats": 1}, "seed": seed}
+    return run_folds(data, Design.from_settings(settings)).held_out[selector, learner].auc
+
+
+def without(data, rows):
+    return Fold(data, {"rows": rows, "inner_seed": 0}).training
 
 
 @pytest.mark.parametrize("learner", ["knn", "logistic", "bayes"])
 def test_nested_auc_on_noise_averages_one_half(learner):
     aucs = [
-        nested_auc(as_dataset(*base(seed, p=500, shift=0)), f"greedy-{learner}", learner, seed) for seed in range(40)
+        nested_auc(as_dataset(*base(seed, p=500, shift=0)), f"greedy-{learner}", learner, seed) for seed in range(100)
     ]
     assert np.mean(aucs) == pytest.approx(0.5, abs=0.05)
 
@@ -44,9 +44,7 @@ def test_held_out_samples_do_not_touch_a_selection(selector):
     data, rows = as_dataset(X, y), np.arange(8)
     other = replace(data, X=X.copy(), y=y.copy())
     other.X[rows], other.y[rows] = 1000 * base(1)[0][rows], 1
-    records = [
-        Training.without(each, rows, 0).select(SELECTORS[selector]).to_record(data.features) for each in (data, other)
-    ]
+    records = [without(each, rows).select(SELECTORS[selector]).to_record(data.features) for each in (data, other)]
     assert records[0] == records[1]
     assert records[0]["subsets"][0]
 
@@ -58,10 +56,7 @@ def test_held_out_samples_do_not_touch_each_others_scores(learner):
     changed = X.copy()
     changed[1:8] *= 1000
     scores = [
-        Training.without(as_dataset(each, y), np.arange(8), 0)
-        .fit(LEARNERS[learner], Selection(None))
-        .predict(each[:8])
-        .scores
+        without(as_dataset(each, y), np.arange(8)).fit(LEARNERS[learner], Selection(None)).predict(each[:8]).scores
         for each in (X, changed)
     ]
     assert scores[0][0] == scores[1][0]
@@ -69,7 +64,7 @@ def test_held_out_samples_do_not_touch_each_others_scores(learner):
 
 def test_an_empty_selection_gives_every_sample_one_score():
     data = as_dataset(*base())
-    fitted = Training.without(data, np.arange(8), 0).fit(LEARNERS["bayes"], Selection([np.array([], int)]))
+    fitted = without(data, np.arange(8)).fit(LEARNERS["bayes"], Selection([np.array([], int)]))
     assert_array_equal(fitted.predict(data.X[:8]).scores, np.zeros(8))
 
 

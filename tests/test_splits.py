@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from foldsift.procedure import Training
-from foldsift.registry import SELECTORS
-from foldsift.selectors import greedy, lasso, runs, svm_rfe
-from foldsift.splits import holdout_split, stratified_splits
+from foldsift.core.splits import holdout_split, stratified_splits
+from foldsift.methods.registry import SELECTORS
+from foldsift.methods.selectors import greedy, lasso, runs, svm_rfe
+from foldsift.study.procedure import Training
 from tests.test_procedure import SELECTING, as_dataset, nested_auc
 
 

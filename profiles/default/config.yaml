@@ -2,7 +2,7 @@
 force-use-threads: true
 scheduler: greedy
 keep-going: true
-# What is out of date, and whether a run is under way, is kept in the output folder.
+# Settings are files in the output folder, and so is the lock. A run from elsewhere then sees them too.
 rerun-triggers: [mtime]
 rerun-incomplete: true
 drop-metadata: true

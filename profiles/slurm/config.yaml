@@ -2,6 +2,10 @@
 executor: slurm
 jobs: 50
 latency-wait: 60
+# Here and not in a rule, whose retries would also apply inside each submission.
+retries: 2
+# Snakemake waits for ever for a preempted job that SLURM does not put back in the queue.
+slurm-requeue: true
 # The cores of one submission, which works on that many folds at once. Setting this also makes a
 # dry run plan batches.
 set-threads:

@@ -5,27 +5,28 @@ from typing import Any
 
 __version__ = "0.1.0"
 
-# Loaded on first use, so that the command line and a finished workflow start without numba.
+# Loaded on first use, so that the command line starts without numba.
 _HOMES = {
-    "C45": "learners.c45",
-    "KNN": "learners.knn",
-    "Logistic": "learners.logistic",
-    "MLP": "learners.mlp",
-    "NaiveBayes": "learners.bayes",
-    "PlattSVM": "learners.svm_platt",
-    "GreedyWrapper": "selectors.greedy",
-    "LinearSVM": "learners.svm",
-    "SVMRFE": "selectors.svm_rfe",
-    "Multistart": "selectors.multistart",
-    "Join": "selectors.join",
-    "Ensemble": "selectors.ensemble",
-    "SubsetVote": "vote",
-    "Ridge": "learners.ridge",
-    "TTest": "selectors.ttest",
-    "Lasso": "selectors.lasso",
-    "Consensus": "selectors.consensus",
-    "predict": "prediction",
-    "InputError": "errors",
+    "C45": "methods.learners.c45",
+    "KNN": "methods.learners.knn",
+    "Logistic": "methods.learners.logistic",
+    "MLP": "methods.learners.mlp",
+    "NaiveBayes": "methods.learners.bayes",
+    "PlattSVM": "methods.learners.svm_platt",
+    "GreedyWrapper": "methods.selectors.greedy",
+    "LinearSVM": "methods.learners.svm",
+    "SVMRFE": "methods.selectors.svm_rfe",
+    "Multistart": "methods.selectors.multistart",
+    "Join": "methods.selectors.join",
+    "Ensemble": "methods.selectors.ensemble",
+    "SubsetVote": "methods.voting",
+    "Ridge": "methods.learners.ridge",
+    "TTest": "methods.selectors.ttest",
+    "Lasso": "methods.selectors.lasso",
+    "Consensus": "methods.selectors.consensus",
+    "predict": "study.prediction",
+    "InputError": "core.errors",
+    "run_study": "report.notebook",
     "read_dataset": "readers.load",
 }
 __all__ = list(_HOMES)

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from foldsift.core.metrics import auc
 from foldsift.kernels.blocks import to_blocks, vectors
 from foldsift.kernels.logistic import count_errors
 from foldsift.kernels.ranking import sorting_network
-from foldsift.metrics import auc
 from tests.reference.ranking import errors_by_counting_pairs
 
 

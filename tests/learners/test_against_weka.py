@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from foldsift import C45, KNN, MLP, GreedyWrapper, Logistic, NaiveBayes, PlattSVM
-from foldsift.metrics import auc, auc_from_errors
+from foldsift.core.metrics import auc, auc_from_errors
 from tests.samples import ROOT, embedded, oracle
 
 COLON, FOLDS = embedded("colon"), PredefinedSplit(oracle("folds")["fold"])

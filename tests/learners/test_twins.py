@@ -10,13 +10,13 @@ from foldsift import KNN, MLP, Logistic, NaiveBayes
 from foldsift.kernels.blocks import from_blocks, to_blocks, vectors
 from foldsift.kernels.c45 import best_cuts
 from foldsift.kernels.ranking import sorting_network
-from foldsift.learners.dual import fit_linear_svm
+from foldsift.methods.learners.dual import fit_linear_svm
 from tests.reference.bayes import bayes_log_odds
 from tests.reference.c45 import best_cut
 from tests.reference.knn import knn_probabilities
 from tests.reference.logistic import logistic_log_odds
 from tests.reference.mlp import mlp_probabilities
-from tests.reference.svm import svm_weights
+from tests.reference.svm import best_intercepts, svm_weights
 from tests.samples import KINDS, awkward, base
 
 
@@ -40,7 +40,7 @@ def test_the_order_of_the_rows_changes_no_bit(learner):
     )
 
 
-@pytest.mark.parametrize("kind", KINDS[:4])
+@pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("width", [1, 3, 21, 60])
 def test_logistic(kind, width):
     X, y = awkward(kind, 0, p=60)
@@ -67,14 +67,17 @@ def test_mlp(seed):
     assert_allclose(found, mlp_probabilities(X[:30], y[:30], X, seed), atol=1e-9)
 
 
-@pytest.mark.parametrize("kind", KINDS[:4])
+@pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(("width", "C"), [(1, 1), (3, 0.01), (3, 10), (60, 1)])
 def test_svm(kind, width, C):
     X, y = awkward(kind, 0, p=60)
     X = X[:, -width:]
     weights, intercept = fit_linear_svm(X, y, C)
     assert_allclose(weights, svm_weights(X, y, C), atol=2e-5)
-    assert intercept == pytest.approx(SVC(kernel="linear", C=C, tol=1e-9).fit(X, y).intercept_[0], abs=1e-3)
+    assert intercept == pytest.approx(np.mean(best_intercepts(X, y, weights)), abs=1e-6)
+    # libsvm keeps its kernel in float32. On heavy tails that moves its own intercept, by 0.004 at width 3 and C = 10.
+    if kind != "heavy-tailed":
+        assert intercept == pytest.approx(SVC(kernel="linear", C=C, tol=1e-9).fit(X, y).intercept_[0], abs=1e-3)
 
 
 def test_a_feature_that_is_zero_in_every_control_gives_finite_scores():

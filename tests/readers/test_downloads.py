@@ -116,3 +116,7 @@ def test_the_workflow_downloads_in_a_rule_and_not_in_a_dry_run(server, tmp_path,
     harness.run(tmp_path)
     assert server.asked == ["/t.csv"]
     assert harness.table(tmp_path, "auc")["auc"].item() > 0.9
+
+    before = harness.stamps(tmp_path)
+    harness.run(tmp_path, "--forcerun", "fetch")
+    assert harness.changed(tmp_path, before) == set(before)

@@ -11,9 +11,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from foldsift import InputError, read_dataset
-from foldsift.readers import grid
 from foldsift.readers.inspection import inspect_file
 from foldsift.readers.options import Options
+from foldsift.readers.text import grid
 from tests.samples import base_frame
 
 FRAME = base_frame(n=24, p=6).assign(g2=lambda frame: (frame["g2"] * 3000).round(2))
@@ -215,3 +215,15 @@ def test_inspect_needs_no_labels_and_offers_some(tmp_path):
 def test_bad_input_names_the_file_and_the_cause(tmp_path, text, options, message):
     with pytest.raises(InputError, match=f"table.csv: .*{message}"):
         read_dataset(saved(tmp_path, text), **options)
+
+
+def test_a_dataframe_is_read_as_its_file_would_be(tmp_path):
+    frame = base_frame().assign(patient=np.arange(40) % 10)
+    frame.loc[2, "g4"] = np.nan
+    frame.to_csv(tmp_path / "table.csv", index=False)
+    expected = read_dataset(tmp_path / "table.csv")
+    for layout in (frame, frame.set_index("sample"), frame.set_index("sample").T, frame.convert_dtypes()):
+        found = read_dataset(layout)
+        assert np.array_equal(found.X, expected.X, equal_nan=True)
+        assert (found.samples, found.features, found.classes) == (expected.samples, expected.features, expected.classes)
+        assert (found.y.tolist(), found.groups.tolist()) == (expected.y.tolist(), expected.groups.tolist())

@@ -16,3 +16,12 @@ def svm_weights(Z, y, C):
         options={"ftol": 1e-14, "maxiter": 2000},
     )
     return fit.x * signs @ Z
+
+
+def best_intercepts(Z, y, weights):
+    """The ends of the range with the least hinge loss. Each puts some sample on its margin."""
+    signs = 2.0 * y - 1
+    options = signs - Z @ weights
+    losses = np.maximum(1 - signs * (Z @ weights + options[:, None]), 0).sum(axis=1)
+    best = options[losses < losses.min() + 1e-9]
+    return best.min(), best.max()

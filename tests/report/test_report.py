@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
-from foldsift.records import on_disk
+from foldsift.core.files import on_disk
 from tests.samples import base_frame
 from tests.workflow.harness import run, table, write_study
 

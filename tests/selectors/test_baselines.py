@@ -8,9 +8,9 @@ from sklearn.metrics import log_loss
 from sklearn.preprocessing import StandardScaler, scale
 
 from foldsift import Consensus, Lasso, Ridge, TTest
+from foldsift.core.splits import stratified_splits
 from foldsift.kernels.lasso import fit_lasso
-from foldsift.selectors import greedy, lasso
-from foldsift.splits import stratified_splits
+from foldsift.methods.selectors import greedy, lasso
 from tests.reference.lasso import lasso_weights
 from tests.samples import base
 from tests.test_splits import replicates

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from foldsift import KNN, Ensemble, Join, Multistart, SubsetVote
-from foldsift.committee import Committee
+from foldsift.methods.voting import Committee
 from tests.samples import base
 
 RUNS = [

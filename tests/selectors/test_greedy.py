@@ -10,8 +10,8 @@ from sklearn.model_selection import KFold, LeaveOneOut, RepeatedStratifiedKFold,
 from sklearn.pipeline import make_pipeline
 
 from foldsift import KNN, GreedyWrapper, Logistic, NaiveBayes
-from foldsift.learners import logistic
-from foldsift.splits import stratified_splits
+from foldsift.core.splits import stratified_splits
+from foldsift.methods.learners import logistic
 from tests.reference.ranking import errors_by_counting_pairs
 from tests.samples import KINDS, ROOT, awkward, base, embedded
 

@@ -7,9 +7,9 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 from foldsift import SVMRFE, LinearSVM
-from foldsift.learners import dual
-from foldsift.selectors.elimination import Elimination
-from foldsift.splits import holdout_split
+from foldsift.core.splits import holdout_split
+from foldsift.methods.learners import dual
+from foldsift.methods.selectors.elimination import Elimination
 from tests.reference.elimination import chain_by_refitting
 from tests.samples import base, embedded
 

@@ -2,12 +2,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy.stats import friedmanchisquare
 from sklearn.metrics import roc_auc_score
 
-from foldsift.stats.bootstrap import Bootstrap, draw_samples, weighted_aucs
-from foldsift.stats.permutation import p_value, shuffled_labels
-from foldsift.stats.stability import mean_jaccard, nogueira_index
-from foldsift.summary.headline import friedman_table
+from foldsift.study.stats.bootstrap import Bootstrap, draw_samples, weighted_aucs
+from foldsift.study.stats.friedman import friedman_test
+from foldsift.study.stats.permutation import p_value, shuffled_labels
+from foldsift.study.stats.stability import mean_jaccard, nogueira_index
+from foldsift.study.tables.wrapper_study import friedman_table
 from scripts import calibration
 from tests.samples import base
 from tests.test_procedure import SELECTING, as_dataset, nested_auc
@@ -41,7 +43,7 @@ def test_a_perfect_ranking_of_few_samples_still_has_an_interval():
     assert low < 0.75
 
 
-@pytest.mark.parametrize("shift", [0, 0.6, 1.5])
+@pytest.mark.parametrize("shift", [0, 0.6, 1.0, 1.5])
 def test_calibration_in_brief(shift):
     _, headline, _, covered = np.mean(
         [calibration.headline_trial(seed, shift, repeats=1) for seed in range(20)], axis=0
@@ -58,7 +60,7 @@ def test_the_permutation_test_in_brief():
 
 @pytest.mark.parametrize("selector", SELECTING)
 def test_noise_scores_one_half_whatever_the_method(selector, monkeypatch):
-    from foldsift.registry import SELECTORS
+    from foldsift.methods.registry import SELECTORS
 
     if selector == "consensus":
         monkeypatch.setitem(SELECTORS, selector, SELECTORS[selector] | {"n_subsamples": 5})
@@ -88,4 +90,10 @@ def test_friedman_by_hand():
     runs = pd.DataFrame([(d, "knn", s, a) for d in "wxyz" for s, a in zip("abc", (0.9, 0.8, 0.7), strict=True)])
     table = friedman_table(runs.set_axis(["dataset", "learner", "selector", "auc"], axis=1), list("abc"))[:3]
     assert table["mean_rank"].tolist() == [1, 2, 3]
-    assert_allclose(table["p_value"], np.exp(-8 / 2))
+    assert_allclose(table[["statistic", "p_value"]], [[8, 6 / 6**4]] * 3)
+
+
+def test_friedmans_p_is_exact_on_few_datasets():
+    ranks = np.array([[1, 2, 3], [1, 2, 3], [1, 3, 2], [1, 3, 2]])
+    assert friedmanchisquare(*ranks.T).pvalue < 0.05
+    assert friedman_test(ranks) == pytest.approx((6, 90 / 1296))  # 0.069 in Friedman's tables

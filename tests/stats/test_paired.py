@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from foldsift.stats.paired import corrected_t_test
+from foldsift.study.stats.paired import corrected_t_test
 
 
 def test_the_statistic_is_students_shrunk_for_the_overlap():

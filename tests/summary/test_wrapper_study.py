@@ -1,8 +1,9 @@
 import pandas as pd
 import pytest
 
-from foldsift.summary import wrapper_study
-from foldsift.summary.formats import Cell, Printed, to_tsv
+from foldsift.report import printing
+from foldsift.report.formats import Cell, Printed, to_tsv
+from foldsift.study.tables import wrapper_study
 from tests.samples import ROOT
 
 TABLE_1, TABLES = (pd.read_csv(ROOT / f"tests/paper/{name}.tsv", sep="\t") for name in ("table1", "tables2-4"))
@@ -20,7 +21,7 @@ def runs_from(table, by):
 def test_the_papers_datasets_land_in_the_papers_cells_and_order():
     columns = ["dataset", "difficulty", "balance"]
     assert DATASETS[columns].to_numpy().tolist() == TABLE_1[columns].to_numpy().tolist()
-    printed = wrapper_study.printed_datasets(DATASETS).markdown()
+    printed = printing.printed_datasets(DATASETS).markdown()
     assert "| Easy | **BCancer 50k** | 200 | 400 | 50.00% | 54614 | 0.85636 |" in printed
     assert "*Brain Tumor*" in printed
     assert "| Colon |" in printed
@@ -38,7 +39,7 @@ def test_a_group_with_no_dataset_is_left_out():
     easy = DATASETS[DATASETS["difficulty"] == "Easy"]
     table = wrapper_study.mean_auc_table(runs_from(3, "difficulty"), easy, "difficulty")
     assert table["datasets"].tolist() == ["Easy"] * 3
-    printed = wrapper_study.printed_mean_auc("by_difficulty", table)
+    printed = printing.printed_mean_auc("by_difficulty", table)
     assert "| Easy | knn | **0.93952** | 0.92993 | *0.92943* |" in printed.markdown()
     assert r"Easy & knn & \textbf{0.93952} & 0.92993 & \textit{0.92943} \\" in printed.latex()
 

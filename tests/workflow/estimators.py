@@ -19,6 +19,8 @@ class FailsOnOneFold(NaiveBayes):
 
     def fit(self, X, y):
         if Path(self.fault).exists() and X.max() < 99:
+            with Path(f"{self.fault}.tries").open("a") as tries:
+                tries.write("x")
             raise RuntimeError("failed on purpose")
         return super().fit(X, y)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from tests.samples import ROOT, base_frame
+from tests.workflow.forked import ENTRY_POINTS, run_forked
 
 ENVIRONMENT = os.environ | {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
@@ -27,6 +28,10 @@ SMALL = {
 def write_study(folder, frame=None, **settings):
     folder.mkdir(exist_ok=True)
     (base_frame() if frame is None else frame).to_csv(folder / "base.csv", index=False)
+    return write_config(folder, **settings)
+
+
+def write_config(folder, **settings):
     (folder / "study.yaml").write_text(json.dumps(SMALL | settings))
     return folder
 
@@ -36,7 +41,11 @@ def command(*options, config="study.yaml", cores=1):
 
 
 def call(arguments, folder, status=0, **options):
-    done = subprocess.run(arguments, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True, **options)
+    """With options for `subprocess`, it starts a real command."""
+    if options or arguments[0] not in ENTRY_POINTS:
+        done = subprocess.run(arguments, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True, **options)
+    else:
+        done = run_forked(arguments, folder, ENVIRONMENT)
     assert done.returncode == status, done.stderr
     return done
 

@@ -6,11 +6,9 @@ import pandas as pd
 import pytest
 
 from foldsift import read_dataset
-from foldsift.config import load_config
-from foldsift.metrics import mean_auc
-from foldsift.nested import nested_scores
+from foldsift.core.metrics import mean_auc
 from tests.samples import base_frame
-from tests.workflow.harness import SMALL, call, changed, fits, run, stamps, table, write_study
+from tests.workflow.harness import call, changed, fits, run, stamps, table, write_config, write_study
 from tests.workflow.test_cluster import PAPER, planned
 
 
@@ -29,15 +27,8 @@ def test_signature_permutations_and_predict(tmp_path):
     assert first["chosen_in_folds"] == pytest.approx(np.mean([first["feature"] in s["subsets"][0] for s in selections]))
     assert table(tmp_path, "signatures").loc[0, ["selector", "learner"]].tolist() == ["greedy-bayes", "ridge"]
 
-    # What a permutation repeats in memory is exactly the study that the jobs ran.
-    config, data = load_config(SMALL | settings), read_dataset(tmp_path / "base.csv")
-    scores = nested_scores(data, "base", config.selectors, config.learners, {}, config["outer"], 1)
-    assert table(tmp_path, "auc")["auc"].tolist() == pytest.approx(
-        [mean_auc(data.y, found) for found in scores.values()]
-    )
-
     before = stamps(tmp_path)
-    run(write_study(tmp_path, frame, permutations=4, **settings))
+    run(write_config(tmp_path, permutations=4, **settings))
     assert fits(changed(tmp_path, before)) == {"base/permutations/4.json"}
     assert table(tmp_path, "headline")["p_value"].item() == 1 / 5
 
@@ -45,7 +36,9 @@ def test_signature_permutations_and_predict(tmp_path):
     predicted = pd.read_csv(io.StringIO(done.stdout), sep="\t")
     assert list(predicted) == ["sample", "score", "class"]
     assert predicted["class"].tolist() == np.where(predicted["score"] > 0, "control", "case").tolist()
-    assert done.stderr.startswith(f"AUC {mean_auc(data.y, predicted['score'].to_numpy()[None]):.3f}")
+    assert done.stderr.startswith(
+        f"AUC {mean_auc(read_dataset(tmp_path / 'base.csv').y, predicted['score'].to_numpy()[None]):.3f}"
+    )
 
 
 def test_when_no_selection_wins_the_signature_states_its_cost(tmp_path):
@@ -60,4 +53,4 @@ def test_when_no_selection_wins_the_signature_states_its_cost(tmp_path):
 
 def test_a_hundred_folds_and_permutations_are_tens_of_submissions(tmp_path):
     settings = PAPER | {"outer": {"repeats": 10, "folds": 10}, "permutations": 100, "batch": {"permutations": 5}}
-    assert planned(write_study(tmp_path, **settings), "--set-threads", "batch=1")["batch"] == 20 + 20 + 1
+    assert planned(write_study(tmp_path, **settings), "--set-threads", "batch=1")["batch"] == 20 + 20

@@ -31,12 +31,13 @@ def test_ten_kills_leave_the_results_of_an_unbroken_run(tmp_path):
     def count():
         return len(list(broken.glob("results/base/**/*.json")))
 
-    # One kill before any result, eight among the 240 folds' files, and one while the tables are made.
+    # One kill before any result, one just after reading, seven among the 240 folds' files,
+    # and one while the tables are made.
     rng, kept = random.Random(0), {}
-    for n_files in [0, *sorted(rng.sample(range(1, 220), 8)), 241]:
+    for n_files in [0, 1, *sorted(rng.sample(range(2, 220), 7)), 241]:
         with start(broken) as process:
             started = time.time()
-            lock = broken / "results/.state/started"
+            lock = broken / "results/.state/files.json"
             wait_until(lambda: lock.exists() and lock.stat().st_mtime > started and count() >= n_files, process)  # noqa: B023
             time.sleep(rng.uniform(0, 0.005))
             process.kill()

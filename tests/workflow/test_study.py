@@ -50,11 +50,12 @@ def test_one_core_and_two_write_the_same_bytes(tmp_path):
 
 
 def test_the_positive_class_is_the_one_named(tmp_path):
-    base_frame()[::-1].to_csv(tmp_path / "reversed.csv", index=False)
+    frame = base_frame(shift=4)
+    frame[::-1].to_csv(tmp_path / "reversed.csv", index=False)
     figures = {}
     for positive in ("case", "control"):
         datasets = {name: {"path": f"{name}.csv", "positive": positive} for name in ("base", "reversed")}
-        done = run(write_study(tmp_path, datasets=datasets))
+        done = run(write_study(tmp_path, frame, datasets=datasets))
         assert done.stderr.count(f"positive: {positive}") == 2
         figures[positive] = table(tmp_path, "auc")
         assert (figures[positive]["auc"] > 0.9).all()

@@ -1,14 +1,35 @@
-rule batch:
-    """On a cluster, do the work of several folds in one submission. Each task still writes its own file."""
+rule plan_batch:
+    """List the records of one submission. This runs whenever one is missing, outdated or forced."""
     input:
-        session.batch_needs,
+        dataset=rules.read.output.dataset,
+        settings=batch_stamps,
+        now=batch_is_due,
     output:
-        session.path(records.BATCH),
+        "<results>/.state/batches/{dataset}/{batch}.plan.json",
     log:
-        session.log(records.BATCH),
-    retries: 2
-    resources:
-        mem_mb=lambda wildcards, threads, attempt: session.batches.memory_mb(wildcards.batch, threads, attempt),
-        runtime=lambda wildcards, attempt: session.batches.minutes(wildcards.batch, attempt),
+        "<results>/logs/{dataset}/batches/{batch}.plan.log",
+    localrule: True
+    params:
+        settings=of("dataset", {name: CONFIG.of_batch(name, RESULTS) for name in DATASETS}),
+        records=records_in_batch,
+        forced=forced_in_batch,
     run:
-        session.run_batch(wildcards.batch, threads)
+        jobs.plan_batch(**params, out=output[0], log=log[0])
+
+
+rule batch:
+    """On a cluster, run the rules of several folds or permutations in one submission."""
+    input:
+        plan=rules.plan_batch.output[0],
+        description=rules.read.output.description,
+    output:
+        "<results>/.state/batches/{dataset}/{batch}.json",
+    log:
+        "<results>/logs/{dataset}/batches/{batch}.log",
+    resources:
+        mem_mb=lambda wildcards, input, threads, attempt: batches.memory_mb(input.description, threads, attempt),
+        runtime=lambda wildcards, input, attempt: batches.minutes(
+            input.description, selections_in_batch(wildcards), attempt
+        ),
+    run:
+        jobs.batch(input.plan, threads, out=output[0], log=log[0])

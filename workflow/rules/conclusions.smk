@@ -1,36 +1,49 @@
+rule gather:
+    """Collect one dataset's folds, difficulty ratings or permutations in one file."""
+    input:
+        records=records_to_gather,
+        batches=batches_to_gather,
+        settings=of("part", {"folds": stamp("folds"), "difficulty": stamp("difficulty"), "permutations": stamp("null")}),
+    output:
+        "<results>/.state/gathered/{dataset}/{part}.json",
+    log:
+        "<results>/logs/{dataset}/gathered/{part}.log",
+    localrule: True
+    run:
+        records = records_of(wildcards.dataset, wildcards.part)
+        jobs.gather(records, input.batches, workflow.execution_settings.latency_wait, out=output[0], log=log[0])
+
+
 rule headline:
     """Pick one dataset's best method, and correct its AUC for the picking."""
     input:
-        session.needs(records.HEADLINE),
+        dataset=rules.read.output.dataset,
+        folds="<results>/.state/gathered/{dataset}/folds.json",
+        settings=stamp("conclusions", "{dataset}"),
     output:
-        session.path(records.HEADLINE),
+        "<results>/{dataset}/headline.json",
     log:
-        session.log(records.HEADLINE),
+        "<results>/logs/{dataset}/headline.log",
+    localrule: True
     run:
-        session.run(records.HEADLINE, wildcards)
+        jobs.headline(input.dataset, input.folds, DESIGN, out=output[0], log=log[0])
 
 
 rule signature:
     """Run the chosen method on all samples, for the signature and the model."""
     input:
-        session.needs(records.SIGNATURE),
+        dataset=rules.read.output.dataset,
+        description=rules.read.output.description,
+        folds="<results>/.state/gathered/{dataset}/folds.json",
+        headline=rules.headline.output[0],
     output:
-        session.path(records.SIGNATURE),
-        session.path(records.SIGNATURE_TABLE),
-        session.path(records.MODEL),
+        record="<results>/{dataset}/signature.json",
+        table=report("<results>/{dataset}/signature.tsv", category="Signatures", labels={"dataset": "{dataset}"}),
+        model="<results>/{dataset}/model.json",
     log:
-        session.log(records.SIGNATURE),
+        "<results>/logs/{dataset}/signature.log",
+    resources:
+        mem_mb=lambda wildcards, input, attempt: batches.memory_mb(input.description, 1, attempt),
+        runtime=lambda wildcards, input, attempt: batches.minutes(input.description, 2, attempt),
     run:
-        session.run(records.SIGNATURE, wildcards)
-
-
-rule permute:
-    """Repeat one dataset's whole study on shuffled labels."""
-    input:
-        session.needs(records.PERMUTATION),
-    output:
-        session.path(records.PERMUTATION),
-    log:
-        session.log(records.PERMUTATION),
-    run:
-        session.run(records.PERMUTATION, wildcards)
+        jobs.signature(input.dataset, input.folds, input.headline, DESIGN, **output, log=log[0])

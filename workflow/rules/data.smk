@@ -1,51 +1,55 @@
 rule fetch:
     """Download one dataset into the user's cache."""
     input:
-        session.needs(records.DOWNLOAD),
+        settings=stamp("dataset", "{dataset}"),
     output:
-        session.path(records.DOWNLOAD),
+        "<results>/{dataset}/download.json",
     log:
-        session.log(records.DOWNLOAD),
+        "<results>/logs/{dataset}/download.log",
     localrule: True
+    params:
+        source=of("dataset", DATASETS),
     run:
-        session.run(records.DOWNLOAD, wildcards)
+        jobs.fetch(wildcards.dataset, params.source, out=output[0], log=log[0])
 
 
 rule read:
-    """Read one dataset from the user's file."""
+    """Read one dataset from the user's files."""
     input:
-        session.needs(records.DESCRIPTION),
+        files=of("dataset", {name: data_files([source]) for name, source in DATASETS.items()}),
+        download=download_of,
+        settings=stamp("dataset", "{dataset}"),
     output:
-        session.path(records.DESCRIPTION),
-        session.path(records.DATASET),
+        dataset="<results>/{dataset}/dataset.npz",
+        description="<results>/{dataset}/dataset.json",
+        receipt="<results>/.state/read/{dataset}.json",
     log:
-        session.log(records.DESCRIPTION),
+        "<results>/logs/{dataset}/dataset.log",
     localrule: True
+    params:
+        source=of("dataset", DATASETS),
     run:
-        session.run(records.DESCRIPTION, wildcards)
+        jobs.read(wildcards.dataset, params.source, **output, log=log[0])
+
+
+RESULTS = Path(rules.read.output.dataset).parents[1]  # <results>, after any prefix of a module
+NEW_STAMPS = stamps_to_make(workflow, STAMPS, CONFIG, RESULTS)
 
 
 rule check:
-    """Check every method and dataset. No fit starts before this passes."""
+    """Check every dataset against the settings, then write the stamps of those that are new.
+
+    Whatever rests on a changed setting, file or method has one of these as an input, so it waits for this to pass.
+    """
     input:
-        session.needs(records.CHECKED),
+        files=data_files(DATASETS.values()),
+        now=this_start() if NEW_STAMPS else [],
     output:
-        session.path(records.CHECKED),
+        passed="<results>/.state/check.json",
+        stamps=[stamp(new.kind, new.name) for new in NEW_STAMPS],
     log:
-        session.log(records.CHECKED),
+        "<results>/logs/check.log",
+    retries: 0
     localrule: True
     run:
-        session.run(records.CHECKED, wildcards)
-
-
-rule split:
-    """Choose one fold's held-out samples."""
-    input:
-        session.needs(records.SPLIT),
-    output:
-        session.path(records.SPLIT),
-    log:
-        session.log(records.SPLIT),
-    localrule: True
-    run:
-        session.run(records.SPLIT, wildcards)
+        jobs.check(CONFIG, NEW_STAMPS, RESULTS, out=output.passed, log=log[0])

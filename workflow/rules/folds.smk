@@ -1,46 +1,95 @@
+rule split:
+    """Choose one fold's held-out samples."""
+    input:
+        dataset=rules.read.output.dataset,
+        settings=stamp("splits"),
+    output:
+        "<results>/{dataset}/splits/{fold}.json",
+    log:
+        "<results>/logs/{dataset}/splits/{fold}.log",
+    localrule: True
+    params:
+        seed=DESIGN.seed,
+        place=of("fold", DESIGN.folds),
+        n_folds=DESIGN.n_folds,
+    run:
+        jobs.split(input.dataset, **params, out=output[0], log=log[0])
+
+
 rule chains:
     """Run one fold's SVM-RFE chains, which multistart, JOIN and ENSEMBLE then share."""
     input:
-        session.needs(records.CHAINS),
+        dataset=rules.read.output.dataset,
+        split=rules.split.output[0],
+        settings=stamp("chains", "{search}"),
     output:
-        session.path(records.CHAINS),
+        "<results>/{dataset}/chains/{fold}/{search}.json",
     log:
-        session.log(records.CHAINS),
+        "<results>/logs/{dataset}/chains/{fold}/{search}.log",
+    params:
+        search=of("search", DESIGN.searches),
     run:
-        session.run(records.CHAINS, wildcards)
+        jobs.chains(input.dataset, input.split, params.search, out=output[0], log=log[0])
 
 
 rule select:
     """Select features on one fold's training samples."""
     input:
-        session.needs(records.SELECTION),
+        dataset=rules.read.output.dataset,
+        split=rules.split.output[0],
+        chains=search_of,
+        settings=stamp("selector", "{selector}"),
     output:
-        session.path(records.SELECTION),
+        "<results>/{dataset}/selections/{fold}/{selector}.json",
     log:
-        session.log(records.SELECTION),
+        "<results>/logs/{dataset}/selections/{fold}/{selector}.log",
+    params:
+        selector=of("selector", DESIGN.selectors),
     run:
-        session.run(records.SELECTION, wildcards)
+        jobs.select(input.dataset, input.split, input.chains, params.selector, out=output[0], log=log[0])
 
 
 rule evaluate:
     """Fit one learner on one fold's selected features, and score the held-out samples."""
     input:
-        session.needs(records.EVALUATION),
+        dataset=rules.read.output.dataset,
+        split=rules.split.output[0],
+        selection=rules.select.output[0],
+        settings=stamp("learner", "{learner}"),
     output:
-        session.path(records.EVALUATION),
+        "<results>/{dataset}/evaluations/{fold}/{selector}/{learner}.json",
     log:
-        session.log(records.EVALUATION),
+        "<results>/logs/{dataset}/evaluations/{fold}/{selector}/{learner}.log",
+    params:
+        learner=of("learner", DESIGN.learners),
     run:
-        session.run(records.EVALUATION, wildcards)
+        jobs.evaluate(input.dataset, input.split, input.selection, params.learner, out=output[0], log=log[0])
 
 
 rule rate_difficulty:
     """Fit one of the six difficulty learners on all features, and score the held-out samples."""
     input:
-        session.needs(records.DIFFICULTY),
+        dataset=rules.read.output.dataset,
+        split=rules.split.output[0],
+        settings=stamp("rater", "{rater}"),
     output:
-        session.path(records.DIFFICULTY),
+        "<results>/{dataset}/difficulty/{fold}/{rater}.json",
     log:
-        session.log(records.DIFFICULTY),
+        "<results>/logs/{dataset}/difficulty/{fold}/{rater}.log",
+    params:
+        learner=of("rater", DESIGN.raters),
     run:
-        session.run(records.DIFFICULTY, wildcards)
+        jobs.evaluate(input.dataset, input.split, None, params.learner, out=output[0], log=log[0])
+
+
+rule permute:
+    """Repeat one dataset's whole study on shuffled labels."""
+    input:
+        dataset=rules.read.output.dataset,
+        settings=stamp("permutations"),
+    output:
+        "<results>/{dataset}/permutations/{number}.json",
+    log:
+        "<results>/logs/{dataset}/permutations/{number}.log",
+    run:
+        jobs.permute(input.dataset, DESIGN, int(wildcards.number), out=output[0], log=log[0])

@@ -1,24 +1,46 @@
+OUTCOMES = {
+    "descriptions": for_each_dataset(rules.read.output.description),
+    "folds": for_each_dataset(rules.gather.output, part="folds"),
+    "difficulty": for_each_dataset(rules.gather.output, part="difficulty") if DESIGN.raters else [],
+    "permutations": for_each_dataset(rules.gather.output, part="permutations") if DESIGN.permutations else [],
+    "headlines": for_each_dataset(rules.headline.output),
+    "signatures": for_each_dataset(rules.signature.output.record),
+}
+
+
 rule tables:
-    """Aggregate all folds into the tables."""
+    """Aggregate all datasets into the tables."""
     input:
-        session.needs(records.TABLES),
+        **OUTCOMES,
+        receipts=for_each_dataset(rules.read.output.receipt),
+        downloads=for_each_dataset(rules.fetch.output, [name for name in DATASETS if "path" not in DATASETS[name]]),
+        settings=stamp("tables"),
     output:
-        session.files(records.TABLES),
+        files=[
+            report(f"<results>/tables/{file}", category="Tables", labels={"table": file})
+            for file in table_files(table_names(DESIGN, len(DATASETS)))
+        ],
+        provenance="<results>/provenance.json",
+        record="<results>/.state/tables.json",
     log:
-        session.log(records.TABLES),
+        "<results>/logs/tables.log",
     localrule: True
     run:
-        session.run(records.TABLES, wildcards)
+        jobs.tables(input, DESIGN, CONFIG.of_results, **output, log=log[0])
 
 
 rule report_page:
     """Draw the figures and write report.html."""
     input:
-        session.needs(records.REPORT),
+        **OUTCOMES,
+        datasets=for_each_dataset(rules.read.output.dataset),
+        tables=rules.tables.output.record,
+        figures=stamp("figures"),
     output:
-        session.files(records.REPORT),
+        page=report("<results>/report.html", category="Report", labels={"page": "report.html"}),
+        record="<results>/.state/report.json",
     log:
-        session.log(records.REPORT),
+        "<results>/logs/report.log",
     localrule: True
     run:
-        session.run(records.REPORT, wildcards)
+        jobs.report(input, DESIGN, list(DATASETS), **output, log=log[0])

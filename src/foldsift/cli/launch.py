@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 import sys
 import tempfile
 from argparse import Namespace
@@ -14,12 +13,12 @@ from typing import Any
 import platformdirs
 import yaml
 
-from foldsift import bundle
-from foldsift.cache import is_writable, private_folder
-from foldsift.config import FROM_COMMAND_LINE, RESERVED, load_config, nearby
-from foldsift.errors import InputError
-from foldsift.readers.formats import uncompressed
-from foldsift.running.folder import STATE
+from foldsift.core import bundle
+from foldsift.core.cache import is_writable, private_folder
+from foldsift.core.errors import InputError
+from foldsift.jobs.config import FROM_COMMAND_LINE, RESERVED, load_config, nearby
+from foldsift.jobs.folder import STATE
+from foldsift.readers.kinds import name_of
 
 # What `foldsift run DATA` compares.
 COMPARISON = {
@@ -33,9 +32,8 @@ COMPARISON = {
 def study_of(source: dict[str, Any]) -> dict[str, Any]:
     """The config of `foldsift run DATA`."""
     origin = next(iter(source.values()))
-    stem = f"openml-{origin}" if "openml" in source else uncompressed(Path(origin)).stem
-    name = re.sub(r"[^\w.-]+", "_", stem).strip("._-")[:24]
-    datasets = {name if name and name.casefold() not in RESERVED else "data": source}
+    name = name_of(f"openml-{origin}" if "openml" in source else origin)
+    datasets = {"data" if name.casefold() in RESERVED else name: source}
     return {"datasets": load_config({"datasets": datasets})["datasets"], "save_config": True} | COMPARISON
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from foldsift import __version__
-from foldsift.errors import InputError
+from foldsift.core.errors import InputError
 
 CLASS_OPTIONS = [
     click.option("--positive", metavar="CLASS", help="The class to detect.  [default: the smaller one]"),
@@ -130,9 +130,9 @@ def predict(model: str, data: str, **options: Any) -> None:
     """
     import pandas as pd
 
-    from foldsift import prediction
     from foldsift.readers.downloads import resolve
-    from foldsift.summary.formats import to_tsv
+    from foldsift.report.formats import to_tsv
+    from foldsift.study import prediction
 
     source = resolve(source_of(data, options))
     scored = prediction.predict(model, source.pop("path"), **source)

@@ -1,4 +1,18 @@
-"""One module a rule. Its `run` takes the output folder and plain values, and returns its record.
+"""What the rules call. Each function takes paths and plain values, and writes its rule's output.
 
-A record's key covers its job's module and what that imports, so each imports only what it uses.
+The modules beside them hold the config, the records, the stamps, the output folder and the console.
 """
+
+from foldsift.jobs.batches import batch, plan_batch
+from foldsift.jobs.checking import check
+from foldsift.jobs.conclusions import headline, signature
+from foldsift.jobs.data import fetch, read
+from foldsift.jobs.folds import chains, evaluate, select, split
+from foldsift.jobs.gathering import gather
+from foldsift.jobs.permutations import permute
+from foldsift.jobs.summary import report, tables
+
+__all__ = [
+    "batch", "chains", "check", "evaluate", "fetch", "gather", "headline", "permute", "plan_batch", "read", "report",
+    "select", "signature", "split", "tables",
+]  # fmt: skip

@@ -9,7 +9,7 @@ from typing import Any
 import numba
 from llvmlite import binding
 
-from foldsift.cache import cache_folder
+from foldsift.core.cache import cache_folder
 
 CPU_FEATURES: str = (
     binding.get_host_cpu_features().flatten() if numba.config.CPU_FEATURES is None else numba.config.CPU_FEATURES

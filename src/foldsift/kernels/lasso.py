@@ -10,6 +10,7 @@ from foldsift.kernels.jit import helper, kernel
 from foldsift.kernels.lanes import View, flat
 
 TOLERANCE = 1e-8  # on a sweep's largest gain in the objective
+MAX_STEPS = 100
 
 
 @helper
@@ -24,16 +25,16 @@ def objective(scores: View, y: NDArray, beta: View, size: int, penalty: float) -
 
 
 @kernel
-def fit_lasso(features: NDArray, y: NDArray, penalty: float, beta: NDArray, scratch: NDArray) -> None:
+def fit_lasso(features: NDArray, y: NDArray, penalty: float, beta: NDArray, scratch: NDArray) -> bool:
     """Minimise the summed log loss + penalty * |beta[1:]|, from `beta`. features[0] is the intercept's ones.
 
-    `scratch` needs (size + 3) * (n + 1) numbers.
+    `scratch` needs (size + 3) * (n + 1) numbers. Returns whether it converged.
     """
     size, n = features.shape
     rows, b, scores = flat(features), flat(beta), flat(scratch)
     residuals, weights, weighted = scores + n, scores + 2 * n, scores + 3 * n
     start, lowest = weighted + size * n, np.inf
-    for _ in range(100):
+    for _ in range(MAX_STEPS):
         for i in range(n):
             scores[i] = 0.0
         for j in range(size):
@@ -45,7 +46,7 @@ def fit_lasso(features: NDArray, y: NDArray, penalty: float, beta: NDArray, scra
                 b[j] = (b[j] + start[j]) / 2
             continue
         if reached > lowest - TOLERANCE:
-            return
+            return True
         lowest = reached
 
         for i in range(n):
@@ -72,3 +73,4 @@ def fit_lasso(features: NDArray, y: NDArray, penalty: float, beta: NDArray, scra
             first_gain = max(first_gain, gain)
             if sweep % 8 == 0 and gain < max(TOLERANCE / 10, first_gain / 1000):
                 break
+    return False

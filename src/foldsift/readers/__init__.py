@@ -1,1 +1,1 @@
-"""One module a file format."""
+"""From a file to a `Dataset`: `text/` makes a grid, `formats/` knows the files, and the rest finds the samples."""

@@ -5,7 +5,6 @@ import hashlib
 import json
 import os
 import re
-import time
 import uuid
 from collections.abc import Callable
 from pathlib import Path
@@ -13,9 +12,11 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 import requests
+import tenacity
 
-from foldsift.cache import cache_folder
-from foldsift.errors import InputError, listing
+from foldsift.core.cache import cache_folder
+from foldsift.core.errors import InputError, listing
+from foldsift.core.files import checksum
 
 ATTEMPTS, FIRST_WAIT, TIMEOUT, MAX_BYTES = 4, 1.0, 60, 20 << 30
 SOURCES = ("geo", "openml", "url")
@@ -78,10 +79,8 @@ def _openml(number: int, verify: Callable[[Path], None]) -> dict[str, Any]:
 
 def _has_hash(kind: str, expected: str | None) -> Callable[[Path], None]:
     def verify(path: Path) -> None:
-        if expected:
-            with path.open("rb") as file:
-                if (found := hashlib.file_digest(file, kind).hexdigest()) != expected.lower():
-                    raise ValueError(f"its {kind} is {found}, not {expected}")
+        if expected and (found := checksum(path, kind)) != expected.lower():
+            raise ValueError(f"its {kind} is {found}, not {expected}")
 
     return verify
 
@@ -92,28 +91,34 @@ def _fetch(url: str, verify: Callable[[Path], object], name: str = "", version: 
     folder = cache_folder("downloads") / hashlib.sha256((url + version).encode()).hexdigest()[:16]
     folder.mkdir(exist_ok=True)
     draft, target = folder / f".{uuid.uuid4().hex}", folder / name[-100:]
-    for attempt in range(ATTEMPTS):
+
+    @tenacity.retry(
+        retry=tenacity.retry_if_exception(lambda error: not isinstance(error, InputError | KeyboardInterrupt)),
+        stop=tenacity.stop_after_attempt(ATTEMPTS),
+        wait=tenacity.wait_exponential(FIRST_WAIT),
+    )
+    def attempt() -> Path:
         try:
-            if target.exists():
-                verify(target)
-                return target
-            time.sleep(FIRST_WAIT * (2**attempt - 1))
-            _download(url, draft)
-            verify(draft)
-            if name.endswith(".gz"):  # the only sign of a cut when the server states no length
-                with gzip.open(draft) as file:
-                    file.seek(MAX_BYTES)
-            return draft.replace(target)
-        except InputError:
-            raise
-        except (OSError, EOFError, ValueError, KeyError) as error:
-            problem = error
+            if not target.exists():
+                _download(url, draft)
+                if name.endswith(".gz"):  # the only sign of a cut when the server states no length
+                    with gzip.open(draft) as file:
+                        file.seek(MAX_BYTES)
+            verify(target if target.exists() else draft)
+            return target if target.exists() else draft.replace(target)
+        except (ValueError, KeyError):
             target.unlink(missing_ok=True)
+            raise
         finally:
             draft.unlink(missing_ok=True)
-    raise InputError(
-        f"could not download {url} in {ATTEMPTS} attempts: {problem}. Try again later, or give a local path."
-    )
+
+    try:
+        return attempt()
+    except tenacity.RetryError as error:
+        raise InputError(
+            f"could not download {url} in {ATTEMPTS} attempts: {error.last_attempt.exception()}. "
+            "Try again later, or give a local path."
+        ) from None
 
 
 def _download(url: str, path: Path) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from foldsift.errors import InputError
+from foldsift.core.errors import InputError
 from foldsift.readers import labels, names, quality
 from foldsift.readers.load import blaming, read_table, to_dataset
 from foldsift.readers.options import Options

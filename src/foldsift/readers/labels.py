@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
-from foldsift.errors import InputError, listing
+from foldsift.core.errors import InputError, listing
 from foldsift.readers import names
 from foldsift.readers.options import Options
 from foldsift.readers.table import Table

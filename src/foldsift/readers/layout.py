@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from foldsift.errors import InputError, listing
+from foldsift.core.errors import InputError, listing
 from foldsift.readers import names
-from foldsift.readers.grid import Grid
 from foldsift.readers.request import Request
 from foldsift.readers.table import Table
+from foldsift.readers.text.grid import Grid
 
 SAY_WHICH = "Say where the samples are, with --samples-in rows or --samples-in columns (in a config, samples_in)."
 

@@ -1,6 +1,6 @@
 """The largest input that is read."""
 
-from foldsift.errors import InputError
+from foldsift.core.errors import InputError
 
 MAX_SAMPLES, MAX_FEATURES, MAX_CELLS = 20_000, 1_000_000, 500_000_000
 MAX_LINE = 64 << 20  # characters

@@ -12,32 +12,38 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from foldsift.dataset import Dataset
-from foldsift.errors import InputError, listing
-from foldsift.readers import cls, formats, labels, limits, names, quality
-from foldsift.readers.lines import read_lines
+from foldsift.core.dataset import Dataset
+from foldsift.core.errors import InputError, listing
+from foldsift.core.splits import group_codes
+from foldsift.readers import kinds, labels, limits, names, quality
+from foldsift.readers.formats import cls, frame
 from foldsift.readers.options import Options
 from foldsift.readers.request import Request
 from foldsift.readers.sheet import join_sheet, read_sheet
 from foldsift.readers.table import Table
-from foldsift.splits import group_codes
+from foldsift.readers.text.lines import read_lines
 
 
-def read_dataset(path: str | Path, **options: Any) -> Dataset:
-    """Read a two-class dataset from any supported format. Raises `InputError` with what to change.
+def read_dataset(path: Any, **options: Any) -> Dataset:
+    """Read a two-class dataset from any supported file, or a DataFrame. Raises `InputError` with what to change.
 
     The options are a dataset's keys in the config: `label`, `positive`, `classes`, `samples`, `group`,
     `id`, `exclude`, `samples_in`, `worksheet`, `decimal`, `log` and `zero_is_missing`.
     """
     settings = Options(**options)
-    table = read_table(Path(path), settings)
+    table = read_table(path, settings)
     with blaming(path):
-        return to_dataset(table, settings)
+        return replace(to_dataset(table, settings), name="data" if is_frame(path) else kinds.name_of(path))
+
+
+def is_frame(source: Any) -> bool:
+    return hasattr(source, "iloc")
 
 
 @contextmanager
-def blaming(path: str | Path) -> Iterator[None]:
+def blaming(source: Any) -> Iterator[None]:
     """Name the file in any error from reading it."""
+    path = "The DataFrame" if is_frame(source) else source
     try:
         yield
     except InputError as error:
@@ -52,11 +58,12 @@ def blaming(path: str | Path) -> Iterator[None]:
         ) from error
 
 
-def read_table(path: Path, options: Options, feature_ids: Collection[str] = ()) -> Table:
+def read_table(path: Any, options: Options, feature_ids: Collection[str] = ()) -> Table:
     """The file's values and annotations, with its sample sheet joined and the transforms applied."""
-    beside = formats.companion(path) if formats.suffix_of(path) == ".gct" else None
+    path = path if is_frame(path) else Path(path)
+    beside = kinds.companion(path) if not is_frame(path) and kinds.suffix_of(path) == ".gct" else None
     sheet_path, sheet = Path(options.samples) if options.samples else beside, None
-    if sheet_path and formats.suffix_of(sheet_path) != ".cls":
+    if sheet_path and kinds.suffix_of(sheet_path) != ".cls":
         with blaming(sheet_path):
             sheet = read_sheet(sheet_path, options.label or "class")
     sample_ids = {
@@ -64,7 +71,8 @@ def read_table(path: Path, options: Options, feature_ids: Collection[str] = ()) 
     }
     request = Request(options, sample_ids - {""}, {name.casefold() for name in feature_ids})
     with blaming(path):
-        table = import_module(f"foldsift.readers.{_reader_of(path)}").read(path, request)
+        reader = frame if is_frame(path) else import_module(f"foldsift.readers.formats.{_reader_of(path)}")
+        table = reader.read(path, request)
     if sheet_path and sheet is None:
         with blaming(sheet_path):
             table.annotations["class"] = cls.read_labels(sheet_path, len(table.samples))
@@ -88,11 +96,11 @@ def read_table(path: Path, options: Options, feature_ids: Collection[str] = ()) 
 def _reader_of(path: Path) -> str:
     if path.is_dir():
         return "spectra"
-    if reader := formats.READERS.get(formats.suffix_of(path)):
+    if reader := kinds.READERS.get(kinds.suffix_of(path)):
         path.stat()
         return reader
     start = " ".join(line[:200] for _, line in islice(read_lines(path), 3))
-    return next((reader for word, reader in formats.SIGNATURES.items() if word.lower() in start.lower()), "delimited")
+    return next((reader for word, reader in kinds.SIGNATURES.items() if word.lower() in start.lower()), "delimited")
 
 
 def _rows(table: Table, keep: NDArray) -> Table:
@@ -161,4 +169,6 @@ def to_dataset(table: Table, options: Options) -> Dataset:
         table.notes.append(f"Identical samples stay on one side of every split: {sets}.")
     notes = table.notes + quality.scale_note(table.X, table.samples)
     transform = {"log": options.log, "zero_is_missing": table.zero_is_missing}
-    return Dataset(table.X, y, group_codes(groups, len(y)), table.samples, table.features, classes, notes, transform)
+    return Dataset(
+        table.X, y, group_codes(groups, len(y)), table.samples, table.features, classes, notes, transform, options.label
+    )

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from foldsift.errors import InputError, listing
+from foldsift.core.errors import InputError, listing
 from foldsift.readers import limits
 from foldsift.readers.table import Table
 

@@ -4,13 +4,13 @@ from collections import Counter
 from itertools import chain, islice
 from pathlib import Path
 
-from foldsift.errors import InputError, listing
+from foldsift.core.errors import InputError, listing
 from foldsift.readers import limits, names
-from foldsift.readers.cells import find_header, separated, split
-from foldsift.readers.formats import READERS, suffix_of
-from foldsift.readers.lines import read_lines
+from foldsift.readers.kinds import READERS, suffix_of
 from foldsift.readers.options import Options
 from foldsift.readers.table import Table
+from foldsift.readers.text.cells import find_header, separated, split
+from foldsift.readers.text.lines import read_lines
 
 Sheet = dict[str, list[str]]
 MAX_COLUMNS = 2000
@@ -18,7 +18,7 @@ MAX_COLUMNS = 2000
 
 def read_sheet(path: Path, label: str) -> Sheet:
     if READERS.get(suffix_of(path)) == "xlsx":
-        from foldsift.readers import xlsx
+        from foldsift.readers.formats import xlsx
 
         lines, separator = xlsx.worksheet_lines(path, None), xlsx.SEPARATOR
     else:

@@ -1,1 +1,1 @@
-"""From tables and records to figures and one HTML page."""
+"""From a `Results` to printed tables, figures and one HTML page."""

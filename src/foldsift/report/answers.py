@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from foldsift.metrics import mean_auc
-from foldsift.stats.paired import corrected_t_test
-from foldsift.summary.headline import LEVEL, has_signal, interval
-from foldsift.summary.study import Study
+from foldsift.core.metrics import mean_auc
+from foldsift.report.closing import LEVEL, has_signal, interval
+from foldsift.study.results import Results
+from foldsift.study.stats.paired import corrected_t_test
 
 Pair = tuple[str, str]
 MOST_NAMED = 10
@@ -24,11 +24,9 @@ class Answers:
     pairs: list[Pair]
 
 
-def _best_pair(study: Study, dataset: str, selectors: list[str]) -> Pair | None:
+def _best_pair(results: Results, dataset: str, selectors: list[str]) -> Pair | None:
     aucs = {
-        (selector, learner): mean_auc(method.y, method.scores)
-        for (name, selector, learner), method in study.held_out.items()
-        if name == dataset and selector in selectors
+        pair: method.auc for pair, method in results.outcomes[dataset].folds.held_out.items() if pair[0] in selectors
     }
     return max(aucs, key=aucs.__getitem__, default=None)
 
@@ -45,9 +43,9 @@ def _evidence(headline: dict[str, Any], n_permutations: int, signal: bool) -> st
     return by_interval + ("" if signal else " A permutation test can detect weaker signal; none was run.")
 
 
-def _standing(study: Study, dataset: str, pair: Pair, baseline: Pair) -> tuple[int, str]:
+def _standing(results: Results, dataset: str, pair: Pair, baseline: Pair) -> tuple[int, str]:
     """1 if clearly ahead, -1 if not ahead, and else 0; and the same in words."""
-    ours, theirs = study.held_out[dataset, *pair], study.held_out[dataset, *baseline]
+    ours, theirs = results.outcomes[dataset].folds.held_out[pair], results.outcomes[dataset].folds.held_out[baseline]
     gain = mean_auc(ours.y, ours.scores) - mean_auc(theirs.y, theirs.scores)
     if abs(gain) < 0.005:
         return -1, "level with {}"
@@ -59,24 +57,24 @@ def _standing(study: Study, dataset: str, pair: Pair, baseline: Pair) -> tuple[i
     return int(is_clear) if gain > 0 else -1, words
 
 
-def _against_baselines(study: Study, dataset: str, t_tests: list[str]) -> tuple[str, list[Pair]]:
-    rival = _best_pair(study, dataset, [name for name in study.selecting if name not in t_tests])
+def _against_baselines(results: Results, dataset: str, t_tests: list[str]) -> tuple[str, list[Pair]]:
+    rival = _best_pair(results, dataset, [name for name in results.design.selecting if name not in t_tests])
     groups = {
-        "using all features": [name for name in study.selectors if name not in study.selecting],
+        "using all features": [name for name in [*results.design.selectors] if name not in results.design.selecting],
         "a t-test": t_tests,
     }
-    baselines = {title: pair for title, names in groups.items() if (pair := _best_pair(study, dataset, names))}
+    baselines = {title: pair for title, names in groups.items() if (pair := _best_pair(results, dataset, names))}
     if not rival or not baselines:
         return "Not tested. That takes the selector “all” or “ttest” beside the others.", []
-    standings = {title: _standing(study, dataset, rival, pair) for title, pair in baselines.items()}
+    standings = {title: _standing(results, dataset, rival, pair) for title, pair in baselines.items()}
     verdict = {1: "Yes", 0: "Not clearly", -1: "No"}[min(sign for sign, _ in standings.values())]
     detail = " and ".join(words.format(title) for title, (_, words) in standings.items())
     return f"{verdict}. In AUC, {rival[0]} + {rival[1]} was {detail}.", [rival, *baselines.values()]
 
 
-def _features(study: Study, dataset: str, row: dict[str, Any], headline: dict[str, Any], signal: bool) -> str:
-    signature, method = study.signature(dataset), f"{row['selector']} + {row['learner']}"
-    if row["selector"] not in study.selecting:
+def _features(results: Results, dataset: str, row: dict[str, Any], headline: dict[str, Any], signal: bool) -> str:
+    signature, method = results.outcomes[dataset].signature, f"{row['selector']} + {row['learner']}"
+    if row["selector"] not in results.design.selecting:
         return "All of them: no selection was made."
     if not signature["size"]:
         return f"None: on all samples, {row['selector']} selected nothing."
@@ -86,7 +84,7 @@ def _features(study: Study, dataset: str, row: dict[str, Any], headline: dict[st
     text = names + (f" and {signature['size'] - MOST_NAMED:,} more." if signature["size"] > MOST_NAMED else ".")
     if (row["selector"], row["learner"]) == (headline["selector"], headline["learner"]):
         return text
-    won = "No selection won. " if headline["selector"] not in study.selecting else ""
+    won = "No selection won. " if headline["selector"] not in results.design.selecting else ""
     return f"{won}The signature comes from {method}, which costs {row['cost']:.2f} in AUC: {text}"
 
 
@@ -104,19 +102,22 @@ def _stability(row: dict[str, Any] | None) -> str:
     return f"{words} (index {index:.2f}; 1 is identical, 0 is random)."
 
 
-def answers_for(study: Study, dataset: str, rows: dict[str, list[dict[str, Any]]], t_tests: list[str]) -> Answers:
+def answers_for(results: Results, dataset: str, rows: dict[str, list[dict[str, Any]]], t_tests: list[str]) -> Answers:
     """`rows` are this dataset's rows of each table."""
     headline, small = rows["headline"][0], rows["signatures"][0]
-    signal, n_methods = has_signal(headline, study.permutations), len(study.selectors) * len(study.learners)
-    comparison, compared = _against_baselines(study, dataset, t_tests)
+    signal, n_methods = (
+        has_signal(headline, results.design.permutations),
+        len([*results.design.selectors]) * len([*results.design.learners]),
+    )
+    comparison, compared = _against_baselines(results, dataset, t_tests)
     corrected = f", corrected for picking the best of {n_methods}" if n_methods > 1 else ""
     best = f"{headline['selector']} + {headline['learner']}"
     by_question = {
         "Is there signal?": ("Yes. " if signal else "None was found. ")
-        + _evidence(headline, study.permutations, signal),
+        + _evidence(headline, results.design.permutations, signal),
         "How good is the best method?": f"AUC {interval(headline)} for {best}{corrected}.",
         "Did selection beat the simple baselines?": comparison,
-        "Which features?": _features(study, dataset, small, headline, signal),
+        "Which features?": _features(results, dataset, small, headline, signal),
         "How stable are they?": _stability(
             next((row for row in rows["stability"] if row["selector"] == small["selector"]), None)
         ),

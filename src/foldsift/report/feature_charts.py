@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from foldsift.dataset import Dataset
-from foldsift.procedure import imputed
+from foldsift.core.dataset import Dataset
+from foldsift.core.scaling import standardised
+from foldsift.methods.preparation import imputed
 from foldsift.report.canvas import COLOURS, GREY, Chart, add_legend, new_axes, short, styles
-from foldsift.scaling import standardised
 
 MOST_SHOWN, MOST_MARKED, MOST_POINTS = 15, 50, 1500
 

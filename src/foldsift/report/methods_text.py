@@ -2,74 +2,27 @@
 
 from typing import Any
 
-from foldsift.building import build
-from foldsift.registry import Spec
-from foldsift.stats.bootstrap import N_DRAWS, WIDENING
-
-REFERENCES = {
-    "Wald et al. 2014": "Wald R, Khoshgoftaar TM, Napolitano A. Optimizing wrapper-based feature selection "
-    "for use on bioinformatics data. Proceedings of FLAIRS, 2014.",
-    "Jong et al. 2004": "Jong K, Marchiori E, Sebag M, van der Vaart A. Feature selection in proteomic pattern data "
-    "with support vector machines. Proceedings of CIBCB, 2004.",
-    "Tsamardinos et al. 2018": "Tsamardinos I, Greasidou E, Borboudakis G. Bootstrapping the out-of-sample predictions "
-    "for efficient and accurate cross-validation. Machine Learning, 2018.",
-    "Nogueira et al. 2018": "Nogueira S, Sechidis K, Brown G. On the stability of feature selection algorithms. "
-    "Journal of Machine Learning Research, 2018.",
-    "Nadeau and Bengio 2003": "Nadeau C, Bengio Y. Inference for the generalization error. Machine Learning, 2003.",
-}
-_RUNS = "SVM-RFE runs (C = {C:g}, thresholds {thresholds}, {holdout:.0%} hold-out; Jong et al. 2004)"
-# By class. The fields are its parameters.
-DESCRIPTIONS = {
-    "KNN": "distance-weighted 5-nearest neighbours",
-    "Logistic": "logistic regression",
-    "NaiveBayes": "naive Bayes",
-    "LinearSVM": "a linear support vector machine (C = {C:g})",
-    "Ridge": "L2-penalised logistic regression (C = {C:g})",
-    "MLP": "a perceptron with three hidden units",
-    "PlattSVM": "a linear support vector machine with logistic output (C = {C:g})",
-    "C45": "a C4.5 tree (pruning: {prune})",
-    "GreedyWrapper": "greedy forward selection of up to {max_features} features "
-    "by the {cv}-fold AUC of {estimator} (Wald et al. 2014)",
-    "SVMRFE": "SVM-RFE (C = {C:g}, step {step}), keeping {n_features_to_select}",
-    "Multistart": f"the best of several {_RUNS}",
-    "Join": f"the features found by more than {{more_than}} of several {_RUNS}",
-    "Ensemble": f"a vote over the subsets of several {_RUNS}",
-    "TTest": "the {size} features with the largest absolute t statistic",
-    "Lasso": "L1-penalised logistic regression with its penalty chosen by {cv}-fold cross-validation",
-    "Consensus": "the {size} features chosen most often by naive Bayes wrappers "
-    "on {n_subsamples} subsamples of {share:.0%}",
-}
+from foldsift.core.citations import WALD
+from foldsift.methods.building import build
+from foldsift.methods.estimator import describe
+from foldsift.methods.registry import Spec
+from foldsift.study.results import Results
+from foldsift.study.stats import bootstrap, paired, stability
+from foldsift.study.stats.bootstrap import N_DRAWS, WIDENING
 
 
 def _listed(items: list[str], separator: str = ";") -> str:
     return f"{separator} ".join(items[:-1]) + f"{separator * (len(items) > 2)} and " * (len(items) > 1) + items[-1]
 
 
-def _described(estimator: Any) -> str:
-    if not type(estimator).__module__.startswith("foldsift."):
-        return " ".join(repr(estimator).split())
-    values = estimator.get_params(deep=False)
-    if "estimator" in values:
-        values["estimator"] = _described(values["estimator"])
-    if "thresholds" in values:
-        values["thresholds"] = ", ".join(map(str, values["thresholds"]))
-    if "n_features_to_select" in values:
-        count = values["n_features_to_select"]
-        values["n_features_to_select"] = (
-            f"{count} features" if count else f"the subset best on a {values['holdout']:.0%} hold-out"
-        )
-    return DESCRIPTIONS.get(type(estimator).__name__, type(estimator).__name__).format(**values)
-
-
 def _methods(specs: dict[str, Spec]) -> str:
-    return _listed(["no selection" if spec["use"] == "all" else _described(build(spec, 0)) for spec in specs.values()])
+    return _listed(["no selection" if spec["use"] == "all" else describe(build(spec, 0)) for spec in specs.values()])
 
 
-def methods_paragraph(
-    provenance: dict[str, Any], selectors: dict[str, Spec], learners: dict[str, Spec], facts: dict[str, dict[str, Any]]
-) -> tuple[str, list[str]]:
-    """The paragraph and the references it cites. `facts` are the datasets' descriptions."""
-    config, versions, n_methods = provenance["config"], provenance["versions"], len(selectors) * len(learners)
+def methods_paragraph(results: Results) -> tuple[str, list[str]]:
+    """The paragraph and the references it cites."""
+    design, versions, facts = results.design, results.versions, {n: o.facts for n, o in results.outcomes.items()}
+    config, selectors, learners, n_methods = design.settings, design.selectors, design.learners, len(design.pairs)
     libraries = ", ".join(f"{name} {versions[name]}" for name in ("snakemake", "scikit-learn", "numba"))
 
     def sentence(text: str, applies: Any) -> str:
@@ -115,4 +68,6 @@ def methods_paragraph(
         "and its stability across folds was measured as in Nogueira et al. 2018.",
     ]
     text = " ".join(filter(None, sentences))
-    return text, sorted(reference for key, reference in REFERENCES.items() if key in text)
+    cited = {getattr(build(selectors[name], 0), "citation", None) for name in design.selecting}
+    cited |= {WALD, bootstrap.CITATION, paired.CITATION, stability.CITATION}
+    return text, sorted(citation.full for citation in cited if citation and citation.short in text)

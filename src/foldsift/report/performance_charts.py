@@ -5,7 +5,7 @@ import pandas as pd
 from sklearn.metrics import roc_curve
 
 from foldsift.report.canvas import COLOURS, GREY, Chart, add_legend, new_axes, short, styles
-from foldsift.summary.study import Study
+from foldsift.study.results import Results
 
 
 def overall_heat_map(overall: pd.DataFrame) -> Chart:
@@ -21,21 +21,21 @@ def overall_heat_map(overall: pd.DataFrame) -> Chart:
     return Chart("overall", "Selector against learner", caption, figure, overall)
 
 
-def methods_chart(study: Study, dataset: str) -> Chart:
-    runs = study.runs[study.runs["dataset"] == dataset]
+def methods_chart(results: Results, dataset: str) -> Chart:
+    runs = results.tables["auc"][results.tables["auc"]["dataset"] == dataset]
     numbers = runs.groupby(["selector", "learner"], sort=False)["auc"].agg(["mean", "min", "max"]).reset_index()
-    height = max(1.2, len(study.selectors) * (0.15 + 0.075 * len(study.learners)))
-    figure, axes = new_axes("Held-out AUC", "Selector", height, study.selectors, study.learners)
+    height = max(1.2, len([*results.design.selectors]) * (0.15 + 0.075 * len([*results.design.learners])))
+    figure, axes = new_axes("Held-out AUC", "Selector", height, [*results.design.selectors], [*results.design.learners])
     handles = []
-    for i, (learner, (colour, marker, _)) in enumerate(zip(study.learners, styles(), strict=False)):
+    for i, (learner, (colour, marker, _)) in enumerate(zip([*results.design.learners], styles(), strict=False)):
         part = numbers[numbers["learner"] == learner]
-        places = np.arange(len(part)) + 0.7 * ((i + 0.5) / len(study.learners) - 0.5)
+        places = np.arange(len(part)) + 0.7 * ((i + 0.5) / len([*results.design.learners]) - 0.5)
         axes.hlines(places, part["min"], part["max"], colour, linewidth=1)
         handles += axes.plot(part["mean"], places, marker, color=colour, markersize=4.5)
     axes.axvline(0.5, color=GREY, linestyle=":", linewidth=1)
-    axes.hlines(np.arange(1, len(study.selectors)) - 0.5, 0, 1, "#dddddd", linewidth=0.6)
+    axes.hlines(np.arange(1, len([*results.design.selectors])) - 0.5, 0, 1, "#dddddd", linewidth=0.6)
     axes.set_xlim(min(0.45, numbers["min"].min() - 0.03), 1.01)
-    add_legend(figure, handles, study.learners)
+    add_legend(figure, handles, [*results.design.learners])
     caption = (
         "The mean over runs for each learner, with the lowest and highest run. The dotted line is chance. "
         "The best of many looks better than it is; the corrected figure is at the top of this page."
@@ -43,12 +43,12 @@ def methods_chart(study: Study, dataset: str) -> Chart:
     return Chart("methods", "Every method", caption, figure, numbers)
 
 
-def roc_chart(study: Study, dataset: str, pairs: list[tuple[str, str]]) -> Chart:
+def roc_chart(results: Results, dataset: str, pairs: list[tuple[str, str]]) -> Chart:
     labels, rates = [" + ".join(pair) for pair in pairs], np.linspace(0, 1, 201)
     figure, axes = new_axes("1 - specificity", "Sensitivity", 2.8, legend=labels)
     numbers, handles = pd.DataFrame({"false_positive_rate": rates}), []
     for pair, label, (colour, _, dashes) in zip(pairs, labels, styles(), strict=False):
-        method = study.held_out[dataset, *pair]
+        method = results.outcomes[dataset].folds.held_out[pair]
         numbers[label] = np.mean(
             [np.interp(rates, *roc_curve(method.y, scores)[:2]) for scores in method.scores], axis=0
         )
@@ -61,9 +61,12 @@ def roc_chart(study: Study, dataset: str, pairs: list[tuple[str, str]]) -> Chart
     return Chart("roc", "ROC curves", caption, figure, numbers)
 
 
-def search_charts(study: Study, dataset: str) -> list[Chart]:
+def search_charts(results: Results, dataset: str) -> list[Chart]:
     """The wrappers' inner merit: beside the honest AUC, and step by step."""
-    paths = {name: [[0.5, *record["merits"]] for record in study.selections(dataset, name)] for name in study.wrappers}
+    paths = {
+        name: [[0.5, *record["merits"]] for record in results.outcomes[dataset].folds.selections[name]]
+        for name in results.design.selectors_that_are("wrapper")
+    }
     steps = range(max(len(path) for found in paths.values() for path in found))
     by_step = pd.DataFrame(
         {
@@ -71,10 +74,17 @@ def search_charts(study: Study, dataset: str) -> list[Chart]:
             for name, found in paths.items()
         }
     )
-    nested = study.runs[study.runs["dataset"] == dataset].groupby("selector")["auc"].mean()[study.wrappers].to_numpy()
+    nested = (
+        results.tables["auc"][results.tables["auc"]["dataset"] == dataset]
+        .groupby("selector")["auc"]
+        .mean()[results.design.selectors_that_are("wrapper")]
+        .to_numpy()
+    )
     inner, places, labels = by_step.iloc[-1].to_numpy(), range(len(paths)), ["Held-out AUC", "Inner merit"]
 
-    figure, axes = new_axes("AUC", "Wrapper", 0.45 * len(paths) + 0.4, study.wrappers, labels)
+    figure, axes = new_axes(
+        "AUC", "Wrapper", 0.45 * len(paths) + 0.4, results.design.selectors_that_are("wrapper"), labels
+    )
     axes.hlines(places, nested, inner, "#bbbbbb")
     handles = axes.plot(nested, places, "o", color=COLOURS[0]) + axes.plot(inner, places, "X", color=COLOURS[1])
     axes.axvline(0.5, color=GREY, linestyle=":", linewidth=1)
@@ -84,16 +94,20 @@ def search_charts(study: Study, dataset: str) -> list[Chart]:
         "The inner merit is the score that the search maximised, and is near 1 even on noise. It is not performance. "
         "The held-out AUC, here the mean over the learners, is."
     )
-    numbers = pd.DataFrame({"selector": study.wrappers, "held_out_auc": nested, "inner_merit": inner})
+    numbers = pd.DataFrame(
+        {"selector": results.design.selectors_that_are("wrapper"), "held_out_auc": nested, "inner_merit": inner}
+    )
     optimism = Chart("optimism", "How much the search flatters itself", caption, figure, numbers)
 
-    figure, axes = new_axes("Features chosen", "Inner merit (not performance)", legend=study.wrappers)
+    figure, axes = new_axes(
+        "Features chosen", "Inner merit (not performance)", legend=results.design.selectors_that_are("wrapper")
+    )
     lines = [
         axes.plot(steps, by_step[name], dashes, color=colour)[0]
         for name, (colour, _, dashes) in zip(paths, styles(), strict=False)
     ]
     axes.locator_params(axis="x", integer=True, nbins=6)
-    add_legend(figure, lines, study.wrappers)
+    add_legend(figure, lines, results.design.selectors_that_are("wrapper"))
     caption = "The mean over the folds. A search that has stopped keeps its last value."
     numbers = by_step.reset_index(names="step", allow_duplicates=True)
     return [optimism, Chart("search", "The search, step by step", caption, figure, numbers)]

@@ -1,0 +1,47 @@
+"""The gate between new settings and the results: what cannot run is refused here, before anything is replaced."""
+
+from pathlib import Path
+
+from foldsift.core.dataset import Dataset
+from foldsift.core.errors import InputError, located
+from foldsift.core.files import write_file
+from foldsift.jobs.config import Config, origin_of
+from foldsift.jobs.data import read_source, was_read
+from foldsift.jobs.folder import SAVED_CONFIG, Folder
+from foldsift.jobs.logs import job, say
+from foldsift.jobs.records import load_dataset, write_record
+from foldsift.jobs.stamps import Stamp, dataset_and_receipt
+from foldsift.study.procedure import require_splittable
+
+
+@job
+def check(config: Config, stamps: list[Stamp], root: Path, out: str) -> None:
+    design, problems = config.design, []
+    changed = {stamp.name for stamp in stamps if stamp.kind == "dataset"}
+    for name, source in config["datasets"].items():
+        dataset, receipt = dataset_and_receipt(root, name)
+        try:
+            is_current = name not in changed and was_read(source, dataset, receipt)
+            data = load_dataset(dataset) if is_current else read_source(name, source)
+            with located(f"Dataset {name!r} ({origin_of(source)})"):
+                require_splittable(data, design.seed, design.settings["outer"]["repeats"], design.n_folds)
+            say(_in_brief(name, data))
+        except InputError as error:
+            problems.append(str(error))
+    if problems:
+        raise InputError("\n".join(problems))
+
+    folder = Folder(root)
+    folder.enter_study(config.origins)
+    folder.remove(tuple(start for stamp in stamps for start in stamp.outdates))
+    if config["save_config"]:
+        write_file(root / SAVED_CONFIG, config.as_saved(root))
+    for stamp in stamps:
+        stamp.write(root)
+    write_record(out, {})
+
+
+def _in_brief(name: str, data: Dataset) -> str:
+    classes = ", ".join(f"{(data.y == code).sum()} {label}" for code, label in enumerate(data.classes))
+    shape = f"{len(data.y):,} samples ({classes}) x {len(data.features):,} features"
+    return "\n    ".join([f"  {name}: {shape}; positive: {data.positive}", *data.notes])

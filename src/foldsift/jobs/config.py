@@ -1,0 +1,149 @@
+"""The validated config, with its defaults filled in and its paths resolved."""
+
+import copy
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from foldsift.core.errors import InputError, located
+from foldsift.core.files import on_disk
+from foldsift.core.schema import schema, validated
+from foldsift.readers.kinds import PATH_KEYS, files_of
+from foldsift.study.design import KEYS, Design
+
+RESERVED = {"tables", "figures", "logs", "report.html", "provenance.json", "config.yaml"}
+SAFE_NAME = re.compile(r"[^\s.\\/{}\x00-\x1f]([^\\/{}\x00-\x1f]*[^\s\\/{}\x00-\x1f])?")
+FROM_COMMAND_LINE = "command-line.yaml"  # how `foldsift run` hands its options to Snakemake
+OF_ONE_RUN = ("output", "overwrite", "save_config")
+REMOTE_KEYS = ("geo", "openml", "url")
+
+
+@dataclass(frozen=True)
+class Config:
+    """`resolved` is the config as it runs. Its paths are absolute, except `output`.
+
+    `files` are those it came from. `relative` are the data files that were given by a relative path.
+    """
+
+    resolved: dict[str, Any]
+    design: Design
+    files: list[Path]
+    relative: set[str]
+    published: dict[str, str]
+
+    def __getitem__(self, key: str) -> Any:
+        return self.resolved[key]
+
+    @property
+    def origins(self) -> list[str]:
+        return [*map(origin_of, self["datasets"].values()), *(str(file.resolve()) for file in self.files)]
+
+    @property
+    def data_files(self) -> list[Path]:
+        return [path for source in self["datasets"].values() for path in files_of(source).values()]
+
+    @property
+    def of_results(self) -> dict[str, Any]:
+        """Without the settings that cannot change a result."""
+        return {key: value for key, value in self.resolved.items() if key not in (*OF_ONE_RUN, "batch")}
+
+    def of_batch(self, dataset: str, root: Path) -> dict[str, Any]:
+        return self.of_results | {"datasets": {dataset: self["datasets"][dataset]}, "output": os.path.abspath(root)}  # noqa: PTH100
+
+    def as_saved(self, folder: Path) -> str:
+        """The text of a config file in the output folder that repeats this run, wherever that folder is copied."""
+        settings = {key: copy.deepcopy(value) for key, value in self.resolved.items() if key not in OF_ONE_RUN}
+        for source in settings["datasets"].values():
+            source |= {key: os.path.relpath(source[key], folder.resolve()) for key in PATH_KEYS if key in source}
+        return (
+            "# Written by foldsift run. To repeat or edit the run: foldsift run --configfile THIS_FILE\n"
+            + yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110)
+            + "output: null  # the folder of this file\n"
+        )
+
+
+def origin_of(source: dict[str, Any]) -> str:
+    return next(str(source[key]) for key in ("path", *REMOTE_KEYS) if key in source)
+
+
+def as_inputs(source: dict[str, Any], config: Config) -> list[str]:
+    """A dataset's files, spelt as a rule that makes them would spell them.
+
+    Snakemake would take braces or <word> in a path for its own. Such a file is followed by its checksum alone.
+    """
+    paths = [os.path.relpath(path) if str(path) in config.relative else str(path) for path in files_of(source).values()]
+    return [path for path in paths if not re.search("[{}<>]", path)]
+
+
+def load_config(given: Mapping[str, Any], paths: Sequence[str | Path] = ()) -> Config:
+    """Check a config. `paths` are the files it was merged from; a path is relative to the one that gives it."""
+    files = [Path(path) for path in paths if Path(path).name != FROM_COMMAND_LINE]
+    with located(f"Config {files[-1]}" if files else "Config"):
+        settings = validated(given, schema())
+        design = Design.from_settings({key: settings[key] for key in KEYS})
+        for where, names in (("selectors", design.selectors), ("learners", design.learners)):
+            _check_names(list(names), where, set())
+        settings["datasets"], relative = _datasets(settings["datasets"], files)
+        settings["output"] = _output(settings["output"], files)
+    published = {
+        name: source.pop("published") for name, source in settings["datasets"].items() if "published" in source
+    }
+    return Config(settings, design, files, relative, published)
+
+
+def nearby(path: Path) -> str:
+    """The path as people would type it: relative if it is below the working directory."""
+    whole = Path(os.path.abspath(path))  # noqa: PTH100 - links stay as they are
+    return str(whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole)
+
+
+def _output(output: str | None, files: list[Path]) -> str:
+    if output is None:
+        return nearby(files[-1].parent if files else Path("results"))
+    for file in files:
+        # Saved configs once named their folder in full, so that of a copy still names the original.
+        is_saved = file.read_bytes().startswith(b"# Written by foldsift run (")
+        if is_saved and yaml.safe_load(file.read_bytes()).get("output") == output:
+            is_original = (Path(output) / file.name).exists() or not Path(output).exists()
+            output = nearby(file.parent) if is_original and (file.parent / ".state").is_dir() else output
+    return os.path.normpath(Path(output).expanduser())
+
+
+def _check_names(names: list[str], where: str, reserved: set[str]) -> None:
+    folded = [on_disk(name).casefold() for name in names]
+    for name in names:
+        if not SAFE_NAME.fullmatch(name) or len(name.encode()) > 100 or name.casefold() in reserved:
+            raise InputError(
+                f"{where}: {name!r} cannot name a folder of results. Choose a name of up to 100 characters "
+                "without / \\ { } or a leading dot"
+                + (f", other than {', '.join(sorted(reserved))}." if reserved else ".")
+            )
+        if folded.count(on_disk(name).casefold()) > 1:
+            raise InputError(f"{where}: {name!r} is there twice. Give each entry a name of its own.")
+
+
+def _datasets(given: dict[Any, dict[str, Any]], files: list[Path]) -> tuple[dict[str, dict[str, Any]], set[str]]:
+    relative = set()
+    _check_names([str(name) for name in given], "datasets", RESERVED)
+    by_file = [(file, (yaml.safe_load(file.read_bytes()) or {}).get("datasets") or {}) for file in files]
+    given = {name: dict(source) for name, source in given.items()}  # YAML anchors can share one mapping
+    for name, source in given.items():
+        if sum(key in source for key in ("path", *REMOTE_KEYS)) != 1:
+            raise InputError(f"datasets.{name}: give exactly one of path, geo, openml and url.")
+        if "path" in source and "sha256" in source:
+            raise InputError(f"datasets.{name}: sha256 checks a download. Remove it, or give a url instead of path.")
+        for key in set(PATH_KEYS) & set(source):
+            homes = [file.parent for file, found in by_file if (found.get(name) or {}).get(key) == source[key]]
+            path = Path(source[key]).expanduser()
+            source[key] = os.path.normpath((homes or [Path()])[-1].resolve() / path)
+            relative |= set() if path.is_absolute() else {source[key]}
+        for key in {"label", "positive", "group", "id", "worksheet"} & set(source):
+            source[key] = str(source[key])
+        for key in {"classes", "exclude"} & set(source):
+            source[key] = [str(item) for item in source[key]]
+    return {str(name): source for name, source in given.items()}, relative

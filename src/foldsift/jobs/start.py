@@ -1,0 +1,65 @@
+"""What the Snakefile does each time Snakemake reads it. None of this writes to the output folder."""
+
+import os
+import tempfile
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import IO, Any
+
+from foldsift.core.errors import InputError
+from foldsift.jobs.batches import IN_BATCH
+from foldsift.jobs.config import Config, as_inputs, load_config
+from foldsift.jobs.console import Console
+from foldsift.jobs.guard import Guard, refuse
+from foldsift.jobs.stamps import Stamp, new_stamps
+from foldsift.jobs.tuning import tune
+
+
+def configure(given: Mapping[str, Any], workflow: Any) -> Config:
+    if workflow.modifier.is_main_snakefile():
+        tune(workflow)
+    try:
+        return load_config(given, list(dict.fromkeys(map(str, workflow.configfiles))))
+    except InputError as error:
+        refuse(error)
+
+
+@cache
+def _start_file() -> IO[bytes]:
+    return tempfile.NamedTemporaryFile(prefix="foldsift-start-")
+
+
+def this_start() -> str:
+    """A file that is newer than any result. Snakemake would skip a missing input of a target that exists."""
+    return _start_file().name
+
+
+def stamps_to_make(workflow: Any, stamps: dict[tuple[str, str], Stamp], config: Config, root: Path) -> list[Stamp]:
+    """On a cluster's node there are none, and the data need not be hashed again."""
+    try:
+        return [] if workflow.remote_exec or IN_BATCH in os.environ else new_stamps(stamps, config, root)
+    except OSError as error:
+        refuse(f"{error.filename}: cannot read it ({error.strerror}). Check the path and its permissions.")
+    except InputError as error:
+        refuse(error)
+
+
+def watch(
+    workflow: Any, config: Config, root: Path, stamps: list[Stamp], inner_logs: Callable[[Any], dict[str, str]]
+) -> Console | None:
+    """Look after the output folder and, unless this is a module, the console."""
+    if not workflow.is_main_process or IN_BATCH in os.environ:
+        return None
+    guard = Guard(
+        workflow, config, root, stamps, lambda job: [path for pair in inner_logs(job).items() for path in pair]
+    )
+    if not workflow.modifier.is_main_snakefile():
+        return None
+    for name, source in config["datasets"].items():
+        for path in as_inputs(source, config):
+            if not Path(path).exists() and not any(rule.is_producer(path) for rule in workflow.rules):
+                where = config.published.get(name)
+                advice = f"Get it from: {where}" if where else "A path in a config file is relative to that file."
+                refuse(f"Dataset {name!r}: there is no file {path}. {advice}")
+    return Console(workflow, config, guard, inner_logs)

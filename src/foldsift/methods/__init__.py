@@ -1,0 +1,1 @@
+"""Everything that is learned from training samples: preparation, selectors, learners and their vote."""

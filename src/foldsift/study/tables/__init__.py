@@ -1,0 +1,1 @@
+"""One function a table, each from a `Results`."""
