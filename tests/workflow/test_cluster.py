@@ -38,6 +38,13 @@ def test_nine_datasets_make_few_submissions(tmp_path):
     assert not (tmp_path / "results").exists()
 
 
+def test_fifty_datasets_are_a_small_graph_on_a_laptop_too(tmp_path):
+    write_study(tmp_path, datasets={f"set{i}": {"path": "base.csv"} for i in range(50)}, **PAPER)
+    jobs = planned(tmp_path)
+    assert jobs["batch"] == 50
+    assert jobs["total"] < 400
+
+
 def test_requests_follow_the_datasets_size_and_grow_on_retry(tmp_path):
     description, requests = tmp_path / "dataset.json", []
     for n, p, attempt in ((60, 2000, 1), (400, 55_000, 1), (400, 55_000, 2)):

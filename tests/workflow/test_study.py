@@ -1,10 +1,12 @@
 import json
+import re
+import shutil
 
 import pytest
 from sklearn.metrics import roc_auc_score
 
 from tests.samples import ROOT, SHARED, base_frame, needs_shared
-from tests.workflow.harness import contents, run, table, write_study
+from tests.workflow.harness import call, contents, run, table, write_study
 
 
 def test_colon_under_the_papers_protocol(tmp_path):
@@ -110,3 +112,13 @@ def test_the_difficulty_of_the_papers_other_exact_datasets(tmp_path):
     assert dict(table(tmp_path, "datasets")[["dataset", "average_auc"]].to_numpy()) == pytest.approx(
         published, abs=0.03
     )
+
+
+def test_the_rule_in_the_manual_needs_no_other_edit(tmp_path):
+    for name in ("workflow", "profiles"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    shutil.copy(ROOT / "Snakefile", tmp_path)
+    with (tmp_path / "workflow/rules/summary.smk").open("a") as rules:
+        rules.write(re.search("```snakemake(.*?)```", (ROOT / "docs/development.md").read_text(), re.S)[1])
+    call(["snakemake", "results/base/features.txt", "-c1", "--configfile", "study.yaml"], write_study(tmp_path))
+    assert (tmp_path / "results/base/features.txt").read_text().split()[0] == "g1"

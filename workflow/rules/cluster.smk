@@ -18,7 +18,7 @@ rule plan_batch:
 
 
 rule batch:
-    """On a cluster, run the rules of several folds or permutations in one submission."""
+    """Run the rules of several folds or permutations as one job: on a cluster, and in a very large study."""
     input:
         plan=rules.plan_batch.output[0],
         description=rules.read.output.description,

@@ -1,6 +1,5 @@
 import re
 from pathlib import Path
-from types import SimpleNamespace
 
 from foldsift import jobs
 from foldsift.core.files import on_disk
@@ -15,7 +14,6 @@ from foldsift.study.tables.catalogue import table_names
 CONFIG = configure(config, workflow)
 DATASETS, DESIGN = CONFIG["datasets"], CONFIG.design
 STAMPS = stamps_of(CONFIG)
-BATCHES = batches.batches_of(DESIGN, CONFIG["batch"])
 
 
 def one_of(names):
@@ -82,66 +80,14 @@ def records_of(dataset, part, folds=DESIGN.folds, numbers=range(1, DESIGN.permut
     }
 
 
-def is_batched():
-    return "batch" in workflow.resource_settings.overwrite_threads or bool(
-        workflow.executor_plugin and workflow.non_local_exec
-    )
-
-
-def records_to_gather(wildcards):
-    return [] if is_batched() else leaves(records_of(wildcards.dataset, wildcards.part))
-
-
-def batches_to_gather(wildcards):
-    kind = "permutations" if wildcards.part == "permutations" else "folds"
-    names = [name for name in BATCHES if name.startswith(kind) and is_batched()]
-    return [filled(rules.batch.output[0], dataset=wildcards.dataset, batch=name) for name in names]
-
-
-def records_in_batch(wildcards):
-    dataset, members = wildcards.dataset, BATCHES[wildcards.batch]
-    if wildcards.batch.startswith("permutations"):
-        return records_of(dataset, "permutations", numbers=members)
-    found = [filled(rules.split.output[0], dataset=dataset, fold=fold) for fold in members]
-    found += [
-        filled(rules.chains.output[0], dataset=dataset, fold=fold, search=name)
-        for fold in members
-        for name in DESIGN.searches
-    ]
-    return found + leaves([records_of(dataset, part, members) for part in ("folds", "difficulty")])
-
-
-def forced_in_batch(wildcards):
-    """What --forcerun names, of the rules and files that run inside this batch."""
-    forced = workflow.dag_settings.forcerun
-    names = [name for name in batches.RULES if getattr(rules, name).rule.name in forced]
-    return names + [str(Path(path).absolute()) for path in records_in_batch(wildcards) if path in forced]
-
-
-def batch_is_due(wildcards):
-    marker = filled(rules.batch.output[0], **wildcards)
-    is_done = batches.is_done(marker, records_in_batch(wildcards)) and not forced_in_batch(wildcards)
-    return [] if is_done else this_start()
-
-
-def batch_stamps(wildcards):
-    kinds = (
-        ["permutations"]
-        if wildcards.batch.startswith("permutations")
-        else ["splits", "chains", "selector", "learner", "rater"]
-    )
-    return [stamp(*key) for key in STAMPS if key[0] in kinds]
-
-
-def selections_in_batch(wildcards):
-    folds = len(BATCHES[wildcards.batch]) * (len(DESIGN.folds) if wildcards.batch.startswith("permutations") else 1)
-    return folds * len(DESIGN.selectors) * (1 + len(DESIGN.learners) / 10)
-
-
-def logs_inside(job):
-    """The records that a batch makes, by their logs."""
-    records = records_in_batch(job.wildcards) if job.name == rules.batch.rule.name else []
-    return {str(RESULTS / "logs" / Path(path).relative_to(RESULTS).with_suffix(".log")): str(path) for path in records}
+def records_in(dataset, batch):
+    if batch.startswith("permutations"):
+        return records_of(dataset, "permutations", numbers=BATCHES[batch])
+    folds = BATCHES[batch]
+    found = [filled(rules.split.output[0], dataset=dataset, fold=fold) for fold in folds]
+    for search in DESIGN.searches:
+        found += [filled(rules.chains.output[0], dataset=dataset, fold=fold, search=search) for fold in folds]
+    return found + leaves([records_of(dataset, part, folds) for part in ("folds", "difficulty")])
 
 
 def every_step(wildcards):
@@ -149,15 +95,5 @@ def every_step(wildcards):
     paths = for_each_dataset([*rules.read.output, rules.headline.output[0]])
     paths += for_each_dataset(rules.fetch.output[0], [name for name in DATASETS if "path" not in DATASETS[name]])
     if not is_batched():
-        begun = [
-            name
-            for name in DATASETS
-            if (RESULTS / on_disk(name) / "splits").exists() or (RESULTS / on_disk(name) / "headline.json").exists()
-        ]
-        paths += [
-            path
-            for name in begun
-            for batch in BATCHES
-            for path in records_in_batch(SimpleNamespace(dataset=name, batch=batch))
-        ]
+        paths += [path for dataset in DATASETS for batch in BATCHES for path in records_in(dataset, batch)]
     return [path for path in paths if not Path(path).exists()] + [stamp(*key) for key in STAMPS]

@@ -1,4 +1,4 @@
-"""A cluster submission is a Snakemake of its own, which makes some of one dataset's records.
+"""A batch is a Snakemake of its own, which makes some of one dataset's records: on a cluster, or in a large study.
 
 Snakemake's job groups would start it afresh for every member, and delete all members' output when one fails.
 """
@@ -21,11 +21,23 @@ from foldsift.jobs.records import read_record, write_record
 from foldsift.study.design import Design
 
 RULES = ("split", "chains", "select", "evaluate", "rate_difficulty", "permute")
+MOST_JOBS, JOBS_IN_A_BATCH = 8000, 500
 IN_BATCH = "FOLDSIFT_IN_BATCH"  # the run that submitted it looks after the folder and the stamps
 
 
-def batches_of(design: Design, sizes: dict[str, int]) -> dict[str, list[Any]]:
-    """The folds or the permutations of each batch, by its name."""
+def _jobs_in_a_fold(design: Design) -> int:
+    return 1 + len(design.searches) + len(design.selectors) + len(design.pairs) + len(design.raters)
+
+
+def is_large(design: Design, n_datasets: int) -> bool:
+    """Snakemake takes a millisecond to plan a job, and looks at all of them whenever one ends."""
+    return n_datasets * len(design.folds) * _jobs_in_a_fold(design) > MOST_JOBS
+
+
+def batches_of(design: Design, sizes: dict[str, int], enlarged: bool) -> dict[str, list[Any]]:
+    """The folds or the permutations of each batch, by its name. `enlarged` makes each worth a start of its own."""
+    if enlarged:
+        sizes = sizes | {"folds": max(sizes["folds"], JOBS_IN_A_BATCH // _jobs_in_a_fold(design))}
     members: dict[str, list[Any]] = {"folds": [*design.folds], "permutations": [*range(1, design.permutations + 1)]}
     return {
         f"{kind}-{number}": found[start : start + sizes[kind]]
