@@ -40,8 +40,8 @@ def test_predict_reproduces_the_fitted_model(tmp_path, selector, learner):
     own = frozen(tmp_path, intensities(), selector, LEARNERS[learner], log=True, zero_is_missing=True)
     again = predict(tmp_path / "model.json", tmp_path / "train.csv")
     assert_array_equal(again.scores, own.scores)
-    assert [name == "control" for name in again.classes] == own.is_positive.tolist()
-    assert again.auc == pytest.approx(roc_auc_score(intensities()["class"] == "control", own.scores))
+    assert [name == "case" for name in again.classes] == own.is_positive.tolist()
+    assert again.auc == pytest.approx(roc_auc_score(intensities()["class"] == "case", own.scores))
 
 
 @pytest.mark.parametrize(

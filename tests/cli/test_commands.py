@@ -24,9 +24,12 @@ def test_help_imports_nothing_heavy(tmp_path):
 def test_inspect(tmp_path):
     write_study(tmp_path)
     facts = json.loads(call(["foldsift", "inspect", "base.csv", "--json"], tmp_path).stdout)
-    assert facts.items() >= {"samples": 40, "features": 30, "positive": "control", "missing": 0}.items()
+    assert facts.items() >= {"samples": 40, "features": 30, "positive": "case", "groups": 40, "missing": 0}.items()
     assert facts["classes"] == {"case": 20, "control": 20}
-    assert "Positive class:  case" in call(["foldsift", "inspect", "base.csv", "--positive", "case"], tmp_path).stdout
+    assert (
+        "Positive class:  control"
+        in call(["foldsift", "inspect", "base.csv", "--positive", "control"], tmp_path).stdout
+    )
 
 
 @pytest.mark.parametrize(

@@ -151,7 +151,7 @@ def test_maxquant_drops_flagged_rows_and_takes_zero_as_missing(tmp_path):
     table = read_table(written(tmp_path / "proteinGroups.txt", text), Options())
     assert_array_equal(table.X, [[10, 30], [np.nan, 40]])
     assert (table.samples, table.features) == (["A", "B"], ["P1;P2", "P4"])
-    assert "Reverse 1" in table.notes[0]
+    assert "Reverse 1" in str(table.set_aside)
 
 
 def test_a_folder_of_spectra(tmp_path):

@@ -93,7 +93,7 @@ def test_numbers_are_read_to_the_last_bit(tmp_path):
 
 
 def test_a_comma_that_could_be_either_is_asked_about(tmp_path):
-    path = saved(tmp_path, SHEET.assign(a=[f"{i + 1},234" for i in range(24)]))
+    path = saved(tmp_path, SHEET.assign(a=[f"{i % 7 + 1},234" for i in range(24)]))
     with pytest.raises(InputError, match="'1,234' could have a decimal mark"):
         read_dataset(path)
     assert (read_dataset(path, decimal=",").X[0, 0], read_dataset(path, decimal=".").X[0, 0]) == (1.234, 1234)
@@ -142,9 +142,8 @@ def test_a_header_one_cell_short_is_rs(tmp_path):
 @pytest.mark.parametrize(
     "frame", [FRAME.assign(site="Oslo"), FRAME.assign(site="Oslo").T.reset_index()[1:].set_axis(TALL.columns, axis=1)]
 )
-def test_text_among_the_features_stops_until_it_is_excluded(tmp_path, frame):
-    with pytest.raises(InputError, match="--exclude 'site'"):
-        read_dataset(saved(tmp_path, frame))
+def test_text_among_the_features_describes_the_samples(tmp_path, frame):
+    assert read_dataset(saved(tmp_path, frame)).annotations["site"] == ["Oslo"] * 24
     assert read_dataset(saved(tmp_path, frame), exclude=["site", "G1"]).features == ["g0", "g2", "g3", "g4", "g5"]
 
 
@@ -203,7 +202,7 @@ def test_inspect_needs_no_labels_and_offers_some(tmp_path):
         (FRAME.to_csv(index=False)[:-30], {}, "line 25 has"),
         (FRAME.to_csv(index=False).replace("s7,", '"s7,'), {}, "line 9 opens a quote"),
         (FRAME.replace({"s3": "s2"}), {}, "'s2' occur more than once"),
-        (FRAME.assign(g1=np.inf), {}, "'inf' on line 2"),
+        (FRAME.replace({FRAME["g1"][0]: np.inf}), {}, "'inf' on line 2"),
         (FRAME.assign(**{"class": ["", *FRAME["class"][1:]]}), {}, "blank for 's0'"),
         (FRAME.replace({"s3": "class"}), {}, "both a column and a row"),
         (FRAME, {"log": True}, "negative value"),

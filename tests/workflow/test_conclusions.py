@@ -22,7 +22,7 @@ def test_signature_permutations_and_predict(tmp_path):
 
     first = pd.read_csv(tmp_path / "results/base/signature.tsv", sep="\t").iloc[0]
     assert {first["feature"], *first["correlated_with"].split(", ")} == {"g1", *(f"copy{i}" for i in range(5))}
-    assert first["direction"] == "lower in control"
+    assert first["direction"] == "higher in case"
     selections = [json.loads(path.read_text()) for path in tmp_path.glob("results/base/selections/*/greedy-bayes.json")]
     assert first["chosen_in_folds"] == pytest.approx(np.mean([first["feature"] in s["subsets"][0] for s in selections]))
     assert table(tmp_path, "signatures").loc[0, ["selector", "learner"]].tolist() == ["greedy-bayes", "ridge"]
@@ -35,7 +35,7 @@ def test_signature_permutations_and_predict(tmp_path):
     done = call(["foldsift", "predict", "results/base/model.json", "base.csv"], tmp_path)
     predicted = pd.read_csv(io.StringIO(done.stdout), sep="\t")
     assert list(predicted) == ["sample", "score", "class"]
-    assert predicted["class"].tolist() == np.where(predicted["score"] > 0, "control", "case").tolist()
+    assert predicted["class"].tolist() == np.where(predicted["score"] > 0, "case", "control").tolist()
     assert done.stderr.startswith(
         f"AUC {mean_auc(read_dataset(tmp_path / 'base.csv').y, predicted['score'].to_numpy()[None]):.3f}"
     )

@@ -23,11 +23,9 @@ def test_colon_under_the_papers_protocol(tmp_path):
     classes, scores = ([value for record in records for value in record[key]] for key in ("class", "score"))
     runs = table(tmp_path, "auc").set_index(["selector", "learner", "repeat"])["auc"].sort_index()
     assert (len(runs), len(scores)) == (36, 62)
-    assert runs["greedy-knn", "bayes", 2] == pytest.approx(
-        roc_auc_score([name == "normal" for name in classes], scores)
-    )
+    assert runs["greedy-knn", "bayes", 2] == pytest.approx(roc_auc_score([name == "tumor" for name in classes], scores))
 
-    assert done.stderr.index("60 selections and 300 evaluations") < done.stderr.index("positive: normal")
+    assert done.stderr.index("60 selections and 300 evaluations") < done.stderr.index("positive: tumor")
     assert len(done.stderr.splitlines()) < 30
     assert f"{runs['greedy-knn', 'bayes'].mean():.5f}" in done.stdout
     assert done.stdout.startswith("\nTable 2")

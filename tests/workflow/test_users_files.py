@@ -58,7 +58,7 @@ def test_the_users_own_files_and_the_input_are_never_replaced(tmp_path):
     for name in ("report.html", "tables/datasets.tsv"):
         (tmp_path / name).rename(tmp_path / f"my {name.removeprefix('tables/')}")
     before = snapshot(tmp_path)
-    foldsift(tmp_path, "my datasets.tsv", "--out", ".")
+    assert len(foldsift(tmp_path, "my datasets.tsv", "--out", ".").stderr.splitlines()) < 10
     assert before.items() < snapshot(tmp_path).items()
 
 
@@ -76,6 +76,8 @@ def test_a_second_table_needs_overwrite_and_a_corrected_one_does_not(study):
     assert "positive: control" in (study / "results/config.yaml").read_text()
     foldsift(study, "other/table.csv", "--overwrite")
     assert "other/table.csv" in (study / "results/config.yaml").read_text()
+    foldsift(study, "second.csv", "--overwrite")
+    assert not (study / "results/table").exists()
 
 
 def test_the_config_of_a_copy_runs_in_the_copy_and_an_edit_to_it_is_kept(study):
@@ -102,7 +104,12 @@ def test_a_dry_run_and_a_refused_run_change_nothing(study):
 
 def test_an_edited_result_is_not_replaced(study):
     (study / "results/table/signature.tsv").write_text("my notes")
-    assert "signature.tsv' has been edited" in foldsift(study, "table.csv", "--positive", "case", status=2).stderr
+    foldsift(study, "table.csv", "--touch", "--forcerun", "signature")
+    assert "Delete the folder" in foldsift(study, "table.csv", "--delete-all-output", status=2).stderr
+    assert (
+        "has been edited since foldsift wrote it: 'table/signature.tsv'"
+        in foldsift(study, "table.csv", "--positive", "control", status=2).stderr
+    )
     assert (study / "results/table/signature.tsv").read_text() == "my notes"
 
 

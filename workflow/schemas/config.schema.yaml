@@ -42,12 +42,32 @@ properties:
           maxItems: 2
           items: {type: [string, number]}
         id:
-          description: The name of the column of sample IDs.
+          description: The name of the column of IDs, which are the features' if samples are in columns.
           type: [string, number]
         exclude:
           description: A list of columns, features or samples to leave out, as in [site].
           type: array
           items: {type: [string, number]}
+        include:
+          description: A list of columns that are features after all, whatever their name or place, as in [AGE].
+          type: array
+          items: {type: [string, number]}
+        quantity:
+          description: Which of each sample's several columns to read, as in MaxLFQ Intensity.
+          type: string
+        long:
+          description: "The columns of a long table's sample, feature and value, as in [SampleID, Assay, NPX]."
+          type: array
+          minItems: 3
+          maxItems: 3
+          items: {type: [string, number]}
+        missing:
+          description: A list of more words for a missing value, as in [ND].
+          type: array
+          items: {type: [string, number]}
+        names:
+          description: A column of the file, or an annotation file, with labels to show beside the feature IDs.
+          type: string
         samples_in:
           description: Where the samples are.
           enum: [rows, columns]
@@ -67,7 +87,7 @@ properties:
           description: The name of the class column.
           type: [string, number]
         positive:
-          description: The name of the positive class. By default it is the smaller one.
+          description: The name of the positive class. By default the disease if the names tell, and else the smaller.
           type: [string, number]
         group:
           description: The name of a column, such as the patient, whose samples must stay together.

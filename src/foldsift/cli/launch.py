@@ -74,7 +74,11 @@ def launch(parser: Any, options: Namespace, configfile: str | None, settings: di
     from snakemake.cli import args_to_api
     from snakemake.exceptions import print_exception
 
+    if options.delete_all_output:
+        raise InputError("--delete-all-output cannot tell your files from foldsift's. Delete the folder yourself.")
     if "output" in settings:
+        if not settings["output"] or any(path.is_file() for path in Path(settings["output"], "_").parents):
+            raise InputError(f"--out {settings['output']!r} cannot be a folder. Choose another.")
         settings["output"] = nearby(Path(settings["output"]).expanduser())
     if not configfile and "datasets" not in settings:
         configfile = str(bundle.ROOT / "config/config.yaml")
@@ -95,6 +99,8 @@ def launch(parser: Any, options: Namespace, configfile: str | None, settings: di
         options.configfile = [*files, *[scratch / FROM_COMMAND_LINE] * bool(settings)]
         try:
             succeeded = args_to_api(options, parser)
+        except ValueError as error:
+            raise InputError(f"{error} A target must come before an option that takes a list.") from None
         except Exception as error:
             print_exception(error)
             succeeded = False

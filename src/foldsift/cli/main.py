@@ -14,15 +14,22 @@ from foldsift import __version__
 from foldsift.core.errors import InputError
 
 CLASS_OPTIONS = [
-    click.option("--positive", metavar="CLASS", help="The class to detect.  [default: the smaller one]"),
+    click.option("--positive", metavar="CLASS", help="The class to detect.  [default: the disease, or the smaller]"),
     click.option("--classes", nargs=2, metavar="A B", help="Keep only these two classes."),
-    click.option("--group", metavar="COLUMN", help="A column, such as the patient, whose samples stay together."),
+    click.option(
+        "--group", metavar="COLUMN", help="A column, such as the patient, whose samples stay together; or none."
+    ),
 ]
 READER_OPTIONS = [
     click.option("--label", metavar="COLUMN", help="The class column, here or in the sample sheet.  [default: class]"),
     click.option("--samples", metavar="SHEET", help="A sample sheet, joined by sample ID, or a CLS file."),
-    click.option("--id", metavar="COLUMN", help="The column of sample IDs, if it is not found by itself."),
+    click.option("--id", metavar="COLUMN", help="The column of IDs: the features', if samples are in columns."),
     click.option("--exclude", multiple=True, metavar="NAME", help="Leave out a column, feature or sample. Repeatable."),
+    click.option("--include", multiple=True, metavar="NAME", help="Make a column a feature after all. Repeatable."),
+    click.option("--quantity", metavar="TEXT", help="Which to read, if each sample has several columns."),
+    click.option("--long", nargs=3, metavar="SAMPLE FEATURE VALUE", help="The columns of a long table."),
+    click.option("--missing", multiple=True, metavar="WORD", help="Another word for a missing value. Repeatable."),
+    click.option("--names", metavar="COLUMN|FILE", help="Labels, such as gene symbols, to show beside feature IDs."),
     click.option("--samples-in", type=click.Choice(["rows", "columns"]), help="Only needed if asked for."),
     click.option("--worksheet", metavar="NAME", help="The worksheet of an Excel file that has several."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark. Only needed if asked for."),
@@ -109,13 +116,13 @@ def run(
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @with_options(CLASS_OPTIONS + READER_OPTIONS)
 def inspect(data: str, as_json: bool, **options: Any) -> None:
-    """Show how DATA is read: its shape, classes, missing values and possible label columns."""
-    from foldsift.readers.downloads import resolve
+    """Show how DATA is read: its features, classes and groups, and what was set aside."""
     from foldsift.readers.inspection import inspect_file
     from foldsift.readers.options import Options
+    from foldsift.readers.sources import resolve
 
     source = resolve(source_of(data, options))
-    facts = inspect_file(Path(source.pop("path")), Options(**source))
+    facts = inspect_file(Path(source.pop("path")), Options.given(source))
     click.echo(json.dumps(facts, ensure_ascii=False, indent=2) if as_json else _readable(facts))
 
 
@@ -130,7 +137,7 @@ def predict(model: str, data: str, **options: Any) -> None:
     """
     import pandas as pd
 
-    from foldsift.readers.downloads import resolve
+    from foldsift.readers.sources import resolve
     from foldsift.report.formats import to_tsv
     from foldsift.study import prediction
 
@@ -147,14 +154,17 @@ def _readable(facts: dict[str, Any]) -> str:
     def counted(classes: dict[str, int]) -> str:
         return ", ".join(f"{name} ({count})" for name, count in classes.items())
 
+    samples, features = (", ".join(name[:24] for name in facts["ends"][key]) for key in ("samples", "features"))
     lines = [
-        f"Samples:         {facts['samples']:,}, in {facts['samples_in']}",
-        f"Features:        {facts['features']:,}",
+        f"Samples:         {facts['samples']:,}, in {facts['samples_in']}: {samples}",
+        f"Features:        {facts['features']:,}: {features}",
+        *[f"Their names:     {', '.join(name[:24] for name in facts['names'])}, ..."] * bool(facts["names"]),
         f"Classes:         {counted(facts['classes']) or 'none found'}",
         f"Positive class:  {facts['positive'] or 'none'}",
+        f"Groups:          {facts['groups'] if facts['groups'] < facts['samples'] else 'none'}",
         f"Missing values:  {facts['missing']:,}",
     ]
-    if facts["label_candidates"]:
+    if facts["label_candidates"] and not facts["positive"]:
         lines += [
             "Possible labels:",
             *(f"  {name}: {counted(found)}" for name, found in facts["label_candidates"].items()),

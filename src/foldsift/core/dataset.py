@@ -18,6 +18,9 @@ class Dataset:
     `classes` is (negative, positive). Samples with the same number in `groups` stay on one side of
     every split. `notes` says what was done or noticed while reading, and `transform` whether logs
     were taken and zeros made missing. `label` is the class column, if it had to be named.
+
+    `names` are labels for the features, such as gene symbols, or there are none. `annotations` and
+    `feature_annotations` are the other columns about samples and about features, as text.
     """
 
     X: NDArray
@@ -30,15 +33,17 @@ class Dataset:
     transform: dict[str, bool] = field(default_factory=dict)
     label: str | None = None
     name: str = "data"
+    names: list[str] = field(default_factory=list)
+    annotations: dict[str, list[str]] = field(default_factory=dict)
+    feature_annotations: dict[str, list[str]] = field(default_factory=dict)
+    blanks_are_low: bool = False
 
     @property
     def positive(self) -> str:
         return self.classes[1]
 
     def save(self, file: BinaryIO) -> None:
-        names = json.dumps(
-            {key: getattr(self, key) for key in ("samples", "features", "classes", "notes", "transform", "label")}
-        )
+        names = json.dumps({key: value for key, value in vars(self).items() if key not in ("X", "y", "groups", "name")})
         np.savez(file, X=np.ascontiguousarray(self.X), y=self.y, groups=self.groups, names=np.bytes_(names))
 
     @classmethod

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from foldsift.core.dataset import Dataset
 from foldsift.core.errors import InputError, located
-from foldsift.core.files import write_file
+from foldsift.core.files import on_disk, write_file
 from foldsift.jobs.config import Config, origin_of
 from foldsift.jobs.data import read_source, was_read
 from foldsift.jobs.folder import SAVED_CONFIG, Folder
@@ -32,7 +32,7 @@ def check(config: Config, stamps: list[Stamp], root: Path, out: str) -> None:
         raise InputError("\n".join(problems))
 
     folder = Folder(root)
-    folder.enter_study(config.origins)
+    folder.enter_study(config.origins, [*map(on_disk, config["datasets"])])
     folder.remove(tuple(start for stamp in stamps for start in stamp.outdates))
     if config["save_config"]:
         write_file(root / SAVED_CONFIG, config.as_saved(root))

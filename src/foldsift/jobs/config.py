@@ -59,7 +59,9 @@ class Config:
         """The text of a config file in the output folder that repeats this run, wherever that folder is copied."""
         settings = {key: copy.deepcopy(value) for key, value in self.resolved.items() if key not in OF_ONE_RUN}
         for source in settings["datasets"].values():
-            source |= {key: os.path.relpath(source[key], folder.resolve()) for key in PATH_KEYS if key in source}
+            source |= {
+                key: os.path.relpath(path, folder.resolve()) for key, path in files_of(source).items() if key in source
+            }
         return (
             "# Written by foldsift run. To repeat or edit the run: foldsift run --configfile THIS_FILE\n"
             + yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110)
@@ -89,7 +91,8 @@ def load_config(given: Mapping[str, Any], paths: Sequence[str | Path] = ()) -> C
         for where, names in (("selectors", design.selectors), ("learners", design.learners)):
             _check_names(list(names), where, set())
         settings["datasets"], relative = _datasets(settings["datasets"], files)
-        settings["output"] = _output(settings["output"], files)
+        # Snakemake warns of every path that begins with ./
+        settings["output"] = str(Path.cwd()) if (output := _output(settings["output"], files)) == "." else output
     published = {
         name: source.pop("published") for name, source in settings["datasets"].items() if "published" in source
     }
@@ -137,13 +140,15 @@ def _datasets(given: dict[Any, dict[str, Any]], files: list[Path]) -> tuple[dict
             raise InputError(f"datasets.{name}: give exactly one of path, geo, openml and url.")
         if "path" in source and "sha256" in source:
             raise InputError(f"datasets.{name}: sha256 checks a download. Remove it, or give a url instead of path.")
-        for key in set(PATH_KEYS) & set(source):
+        for key in {*PATH_KEYS, "names"} & set(source):
             homes = [file.parent for file, found in by_file if (found.get(name) or {}).get(key) == source[key]]
             path = Path(source[key]).expanduser()
-            source[key] = os.path.normpath((homes or [Path()])[-1].resolve() / path)
-            relative |= set() if path.is_absolute() else {source[key]}
+            whole = os.path.normpath((homes or [Path()])[-1].resolve() / path)
+            if key in PATH_KEYS or Path(whole).is_file():  # `names` may also be a column
+                source[key] = whole
+                relative |= set() if path.is_absolute() else {whole}
         for key in {"label", "positive", "group", "id", "worksheet"} & set(source):
             source[key] = str(source[key])
-        for key in {"classes", "exclude"} & set(source):
+        for key in {"classes", "exclude", "include", "long", "missing"} & set(source):
             source[key] = [str(item) for item in source[key]]
     return {str(name): source for name, source in given.items()}, relative

@@ -77,7 +77,7 @@ class Console(logging.Filter):
         say(
             f"Study: {len(self.config['datasets'])} dataset(s) x {len(design.folds)} folds x "
             f"{len(design.selectors)} selector(s) x {len(design.learners)} learner(s).\n"
-            f"Still to do: {work or 'only the summaries'}. This run has {len(self.jobs):,} jobs."
+            f"Still to do: {work or 'no selection or evaluation'}. This run has {len(self.jobs):,} jobs."
         )
         self.bar = tqdm(total=len(self.jobs), bar_format=PROGRESS + " |{bar}|", leave=False, delay=float("inf"))
         threading.Thread(target=self._show_progress, daemon=True).start()

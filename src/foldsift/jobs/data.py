@@ -10,9 +10,9 @@ from foldsift.core.errors import located
 from foldsift.core.files import checksum, creating
 from foldsift.jobs.logs import job
 from foldsift.jobs.records import read_record, write_record
-from foldsift.readers.downloads import resolve
 from foldsift.readers.kinds import files_of
 from foldsift.readers.load import read_dataset
+from foldsift.readers.sources import resolve
 
 Source = dict[str, Any]  # a dataset's entry in the config
 
@@ -64,4 +64,6 @@ def was_read(source: Source, dataset: Path, receipt: Path) -> bool:
     """Whether `dataset` is whole, and comes from what the user's files hold now. Their dates cannot tell."""
     if not (dataset.exists() and receipt.exists()):
         return False
-    return read_record(receipt) == {"sha256": checksums(source), "bytes": dataset.stat().st_size}
+    then, now = read_record(receipt), checksums(source)
+    now = {key: found or then["sha256"].get(key) for key, found in now.items()}  # another rule's temp() file is gone
+    return then == {"sha256": now, "bytes": dataset.stat().st_size}

@@ -50,7 +50,7 @@ class Folder:
 
     def require_same_study(self, origins: Collection[str], data: Iterable[Path]) -> None:
         """Two runs are one study if they share a data file, a download or a config file."""
-        if self.origins and not {*self.origins, SAVED_CONFIG} & self._spellings(origins):
+        if self._is_another_study(origins):
             if any(f"sha256:{checksum(path)}" in self.origins for path in data if path.exists()):
                 return  # a folder without a ledger, which has been moved
             earlier = listing(dict.fromkeys(Path(name).name for name in self.origins if "sha256:" not in name), 3)
@@ -58,6 +58,9 @@ class Folder:
                 f"{self.shown} holds the results of another study, from {earlier}. "
                 f"Replace them with --overwrite (in a config, overwrite: true), {ELSEWHERE}."
             )
+
+    def _is_another_study(self, origins: Collection[str]) -> bool:
+        return bool(self.origins) and not {*self.origins, SAVED_CONFIG} & self._spellings(origins)
 
     def claim(self, names: Collection[str], inputs: Iterable[Path], overwrite: bool) -> None:
         """Take the files that a run may write or delete, unless one is the user's."""
@@ -68,24 +71,28 @@ class Folder:
                 f"{self.shown} holds files of yours that the results would replace: {listing(foreign)}. "
                 f"Move them, {ELSEWHERE}."
             )
-        if not overwrite and (edited := [name for name in present if self._is_edited(name)]):
+        if not overwrite and (edited := [name for name in present if self.is_edited(name)]):
             advice = "run it with --configfile" if edited == [SAVED_CONFIG] else "move it first"
             raise InputError(
-                f"In {self.shown}, {listing(edited)} has been edited since foldsift wrote it. To keep the edit, "
+                f"A result in {self.shown} has been edited since foldsift wrote it: {listing(edited)}. To keep it, "
                 f"{advice}, {ELSEWHERE}. To drop it, use --overwrite (in a config, overwrite: true)."
             )
         self._claimed = list(names)
         self.files |= dict.fromkeys(names)
         self._save()
 
-    def enter_study(self, origins: Collection[str]) -> None:
+    def enter_study(self, origins: Collection[str], datasets: Collection[str]) -> None:
+        """The datasets of another study go, so that none of its models stands beside the new report."""
+        if self._is_another_study(origins):
+            others = {name.partition("/")[0] for name in self.files if name.endswith("/dataset.json")} - set(datasets)
+            self.remove(tuple(f"{place}{name}/" for name in others for place in ("", "logs/")))
         self.origins = sorted(self._spellings(origins))
         self._save()
 
     def remove(self, starts: tuple[str, ...]) -> None:
         """Delete foldsift's files whose paths begin with one of these."""
         for name in self.files:
-            if name.startswith(starts) and not self._is_edited(name):
+            if name.startswith(starts) and not self.is_edited(name):
                 (self.root / name).unlink(missing_ok=True)
 
     def release(self) -> None:
@@ -101,14 +108,15 @@ class Folder:
                 path.unlink()
             elif path.is_file() and (path.suffix not in (".json", ".npz", ".log") or path.name == "model.json"):
                 self.files[name] = checksum(path)
-        self.files = {name: found for name, found in self.files.items() if os.path.lexists(self.root / name)}
-        folders = {parent for name in self._claimed for parent in Path(name).parents[:-1]}
+        gone = {name for name in self.files if not os.path.lexists(self.root / name)}
+        self.files = {name: found for name, found in self.files.items() if name not in gone}
+        folders = {parent for folder in set(map(os.path.dirname, gone)) for parent in Path(folder, "_").parents[:-1]}
         for folder in sorted((self.root / folder for folder in folders), reverse=True):
             if folder.is_dir() and not folder.is_symlink() and not any(folder.iterdir()):
                 folder.rmdir()
         self._save()
 
-    def _is_edited(self, name: str) -> bool:
+    def is_edited(self, name: str) -> bool:
         path = self.root / name
         return self.files[name] is not None and path.exists() and self.files[name] != checksum(path)
 

@@ -56,10 +56,12 @@ class Guard(logging.Filter):
         if self.workflow.dryrun or not (names := self._names()):
             return
         folder.lock()
+        if self.workflow.touch:  # it replaces nothing, and an edited file must stay known as one
+            names = [name for name in names if name not in folder.files or not folder.is_edited(name)]
         folder.claim(
             [name for name in names if not name.startswith(STATE)],
             config.data_files,
-            config["overwrite"] or self.workflow.touch,
+            config["overwrite"],
         )
         atexit.register(folder.release)
         if self.workflow.touch:

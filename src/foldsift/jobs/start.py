@@ -39,6 +39,8 @@ def stamps_to_make(workflow: Any, stamps: dict[tuple[str, str], Stamp], config: 
     """On a cluster's node there are none, and the data need not be hashed again."""
     try:
         return [] if workflow.remote_exec or IN_BATCH in os.environ else new_stamps(stamps, config, root)
+    except NotADirectoryError:
+        refuse(f"{root} cannot be the output folder, since a file is in its way. Choose another.")
     except OSError as error:
         refuse(f"{error.filename}: cannot read it ({error.strerror}). Check the path and its permissions.")
     except InputError as error:

@@ -1,83 +1,37 @@
-"""Data from GEO, OpenML or a URL, kept in the user's cache."""
+"""Fetching one file into the user's cache. Only a whole, verified file ever gets its final name."""
 
 import gzip
 import hashlib
-import json
-import os
 import re
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from email.message import Message
 from pathlib import Path
-from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 import requests
 import tenacity
+from urllib3 import Retry
 
 from foldsift.core.cache import cache_folder
-from foldsift.core.errors import InputError, listing
+from foldsift.core.errors import InputError
 from foldsift.core.files import checksum
 
-ATTEMPTS, FIRST_WAIT, TIMEOUT, MAX_BYTES = 4, 1.0, 60, 20 << 30
-SOURCES = ("geo", "openml", "url")
+ATTEMPTS, FIRST_WAIT, LONGEST_WAIT, TIMEOUT, MAX_BYTES = 4, 1.0, 120, 60, 20 << 30
+Check = Callable[[Path], object]  # raises ValueError or KeyError
 
 
-class _NotThereError(InputError):
+class NotThereError(InputError):
     pass
 
 
-def resolve(source: dict[str, Any]) -> dict[str, Any]:
-    """A dataset's settings with a `path`, downloading the file if it is not cached."""
-    options = {key: value for key, value in source.items() if key not in (*SOURCES, "sha256")}
-    sha256 = _has_hash("sha256", source.get("sha256"))
-    if "geo" in source:
-        return {"path": _geo(source["geo"].upper(), sha256)} | options
-    if "openml" in source:
-        found = _openml(source["openml"], sha256)
-        return found | options | {"exclude": found["exclude"] + options.get("exclude", [])}
-    if "url" in source:
-        return {"path": _fetch(source["url"], sha256, version=source.get("sha256", ""))} | options
-    return options
+class _TryAgainError(OSError):
+    def __init__(self, reply: requests.Response) -> None:
+        super().__init__(f"it answered {reply.status_code} {reply.reason}")
+        self.status, self.seconds = reply.status_code, Retry().get_retry_after(reply.raw) or 0
 
 
-def _geo(accession: str, verify: Callable[[Path], None]) -> Path:
-    """`accession` is a series, or a series and one of its platforms as in GSE1456-GPL96."""
-    series = accession.partition("-")[0]
-    server = os.environ.get("FOLDSIFT_GEO_URL", "https://ftp.ncbi.nlm.nih.gov")
-    folder = f"{server}/geo/series/{re.sub(r'[0-9]{1,3}$', 'nnn', series)}/{series}/matrix/"
-    try:
-        return _fetch(f"{folder}{accession}_series_matrix.txt.gz", verify)
-    except _NotThereError:
-        try:
-            index = requests.get(folder, timeout=TIMEOUT).text
-        except requests.RequestException:
-            index = ""
-    if found := sorted(set(re.findall(rf"({series}(?:-GPL\d+)?)_series_matrix", index))):
-        raise InputError(f"GEO has a matrix for each platform of {series}. Choose one of {listing(found, 12)}.")
-    raise InputError(f"GEO has no series matrix for {accession}. Check the accession, and that the series is public.")
-
-
-def _openml(number: int, verify: Callable[[Path], None]) -> dict[str, Any]:
-    def described(path: Path) -> dict[str, Any]:
-        return json.loads(path.read_bytes())["data_set_description"]
-
-    def as_list(value: str | list[str]) -> list[str]:
-        return [name.strip(" \"'") for name in (value.split(",") if isinstance(value, str) else value)]
-
-    server = os.environ.get("FOLDSIFT_OPENML_URL", "https://www.openml.org")
-    about = described(_fetch(f"{server}/api/v1/json/data/{number}", lambda path: described(path)["url"]))
-    path = _fetch(about["url"], _has_hash("md5", about.get("md5_checksum")), name=f"{number}.arff")
-    try:
-        verify(path)
-    except ValueError as error:
-        raise InputError(f"OpenML dataset {number}: {error}.") from None
-    roles = {"label": about.get("default_target_attribute"), "id": about.get("row_id_attribute")}
-    return {"path": path, "exclude": as_list(about.get("ignore_attribute", []))} | {
-        key: name for key, name in roles.items() if name
-    }
-
-
-def _has_hash(kind: str, expected: str | None) -> Callable[[Path], None]:
+def has_hash(kind: str, expected: str | None) -> Check:
     def verify(path: Path) -> None:
         if expected and (found := checksum(path, kind)) != expected.lower():
             raise ValueError(f"its {kind} is {found}, not {expected}")
@@ -85,29 +39,33 @@ def _has_hash(kind: str, expected: str | None) -> Callable[[Path], None]:
     return verify
 
 
-def _fetch(url: str, verify: Callable[[Path], object], name: str = "", version: str = "") -> Path:
-    """Only a whole, verified file ever gets its final name."""
-    name = name or re.sub(r"[^\w.-]", "_", unquote(urlsplit(url).path.rpartition("/")[2])).lstrip(".") or "data"
+def fetch(url: str, verify: Check, name: str = "", version: str = "", passing: Collection[int] = ()) -> Path:
+    """`passing` are the statuses that this server also gives for a moment. A `name` ending in .html allows a page."""
     folder = cache_folder("downloads") / hashlib.sha256((url + version).encode()).hexdigest()[:16]
     folder.mkdir(exist_ok=True)
-    draft, target = folder / f".{uuid.uuid4().hex}", folder / name[-100:]
 
-    @tenacity.retry(
-        retry=tenacity.retry_if_exception(lambda error: not isinstance(error, InputError | KeyboardInterrupt)),
-        stop=tenacity.stop_after_attempt(ATTEMPTS),
-        wait=tenacity.wait_exponential(FIRST_WAIT),
+    def wait(state: tenacity.RetryCallState) -> float:
+        asked = getattr(state.outcome and state.outcome.exception(), "seconds", 0)
+        return min(max(asked, tenacity.wait_exponential(FIRST_WAIT)(state)), LONGEST_WAIT)
+
+    is_passing = tenacity.retry_if_exception(
+        lambda error: isinstance(error, Exception) and not isinstance(error, InputError)
     )
+
+    @tenacity.retry(retry=is_passing, stop=tenacity.stop_after_attempt(ATTEMPTS), wait=wait)
     def attempt() -> Path:
+        kept, draft = next(folder.glob("[!.]*"), None), folder / f".{uuid.uuid4().hex}"
         try:
-            if not target.exists():
-                _download(url, draft)
-                if name.endswith(".gz"):  # the only sign of a cut when the server states no length
-                    with gzip.open(draft) as file:
-                        file.seek(MAX_BYTES)
-            verify(target if target.exists() else draft)
-            return target if target.exists() else draft.replace(target)
+            target = kept or folder / _download(url, draft, name, passing)
+            with (kept or draft).open("rb") as file:
+                if re.match(rb"\s*<(!doctype html|html|head|script)", file.read(200), re.I) and not name.endswith(
+                    ".html"
+                ):
+                    raise ValueError("it answered with a web page, and not with data")
+            verify(kept or draft)
+            return kept or draft.replace(target)
         except (ValueError, KeyError):
-            target.unlink(missing_ok=True)
+            (kept or draft).unlink(missing_ok=True)
             raise
         finally:
             draft.unlink(missing_ok=True)
@@ -115,24 +73,49 @@ def _fetch(url: str, verify: Callable[[Path], object], name: str = "", version: 
     try:
         return attempt()
     except tenacity.RetryError as error:
-        raise InputError(
-            f"could not download {url} in {ATTEMPTS} attempts: {error.last_attempt.exception()}. "
-            "Try again later, or give a local path."
+        cause = error.last_attempt.exception()
+        kind = NotThereError if getattr(cause, "status", None) == 404 else InputError
+        raise kind(
+            f"could not download {url} in {ATTEMPTS} attempts: {cause}. Try again later, or give a local path."
         ) from None
 
 
-def _download(url: str, path: Path) -> None:
+def _download(url: str, path: Path, name: str, passing: Collection[int]) -> str:
+    """Returns the name to keep it under."""
     with requests.get(url, stream=True, timeout=TIMEOUT, headers={"Accept-Encoding": "identity"}) as reply:
-        # OpenML answers 412 for an unknown dataset.
-        if 400 <= reply.status_code < 500 and reply.status_code not in (408, 429):
-            raise _NotThereError(f"{url} answered {reply.status_code} {reply.reason}. Check the address or the ID.")
-        reply.raise_for_status()
+        status = reply.status_code
+        # OpenML gives 412 both for an unknown dataset and, with the code 107, for "try again".
+        if (
+            status >= 500
+            or status in (408, 429, *passing)
+            or (status == 412 and re.search(r"code\W+107\b", reply.text))
+        ):
+            raise _TryAgainError(reply)
+        if status >= 400:
+            raise NotThereError(f"{url} answered {status} {reply.reason}. Check the address or the ID.")
         declared = int(reply.headers.get("Content-Length", 0))
         with path.open("wb") as file:
             for chunk in reply.iter_content(1 << 20) if declared <= MAX_BYTES else ():
                 if file.write(chunk) and file.tell() > MAX_BYTES:
                     break
+        name = name or _name_of(reply)
     if max(declared, path.stat().st_size) > MAX_BYTES:
         raise InputError(f"{url} is larger than the limit of {MAX_BYTES >> 30} GB.")
     if not path.stat().st_size:
         raise ValueError("the reply was empty")
+    with path.open("rb") as file:
+        if not name.lower().endswith(".gz") or file.read(2) != b"\x1f\x8b":
+            return re.sub(r"(?i)\.gz$", "", name)  # a server that calls gzip its encoding has it unpacked on the way
+    with gzip.open(path) as file:  # the only sign of a cut when the server states no length
+        file.seek(MAX_BYTES)
+    return name
+
+
+def _name_of(reply: requests.Response) -> str:
+    """From the headers, the query or the path: the first that has a file's ending."""
+    (headers := Message())["Content-Disposition"] = reply.headers.get("Content-Disposition", "")
+    addresses = [urlsplit(step.url) for step in (*reply.history, reply)]
+    options = [headers.get_filename(""), *(value for address in addresses for _, value in parse_qsl(address.query))]
+    options = [unquote(text).rpartition("/")[2] for text in (*options, *(address.path for address in addresses))]
+    name = next((text for text in options if re.search(r"\.[a-z]\w{1,4}$", text, re.I)), "data")
+    return re.sub(r"[^\w.-]", "_", name).lstrip(".")[-100:]

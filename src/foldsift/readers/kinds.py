@@ -20,8 +20,16 @@ READERS = {
 }
 # Formats that end in .txt are known by a word near their start.
 SIGNATURES = {"!Series_": "geo", "!Sample_": "geo", "Majority protein IDs": "maxquant"}
+NOT_READ = {
+    "^HEADER": "it is a SomaScan ADAT file. Read it with SomaDataIO, and save that table as CSV.",
+    "NPX data": "it is in Olink's wide layout, which has several header rows. Export it in the long layout instead.",
+}
 # Formats that come as two files of one name.
 COMPANIONS = {".data": ".names", ".names": ".data", ".gct": ".cls"}
+
+
+def is_frame(source: Any) -> bool:
+    return hasattr(source, "iloc")
 
 
 def uncompressed(path: Path) -> Path:
@@ -41,6 +49,7 @@ def companion(path: Path) -> Path | None:
 def files_of(source: dict[str, Any]) -> dict[str, Path]:
     """The local files behind a dataset's entry in a config, by their keys."""
     files = {key: Path(source[key]) for key in PATH_KEYS if key in source}
+    files |= {"names": Path(source["names"])} if Path(source.get("names", "")).is_absolute() else {}
     beside = companion(files["path"]) if "path" in files else None
     return files | ({"companion": beside} if beside else {})
 

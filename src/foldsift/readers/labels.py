@@ -1,14 +1,17 @@
 """From a table's annotations to two classes and their groups."""
 
+import re
 from collections import Counter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from foldsift.core.errors import InputError, listing
-from foldsift.readers import names
+from foldsift.readers import names, vocabulary
 from foldsift.readers.options import Options
 from foldsift.readers.table import Table
+
+MOST_CLASSES = 12
 
 
 def annotation(table: Table, name: str) -> list[str] | None:
@@ -29,7 +32,7 @@ def label_candidates(table: Table) -> dict[str, dict[str, int]]:
     return {
         title: dict(found.most_common())
         for title, found in counts.items()
-        if 2 <= len(found) <= min(12, found.total() / 2)
+        if 2 <= len(found) <= min(MOST_CLASSES, found.total() / 2)
     }
 
 
@@ -45,6 +48,12 @@ def no_such_label(table: Table, label: str) -> InputError:
 def two_classes(labels: list[str], samples: list[str], label: str, options: Options) -> tuple[NDArray, tuple[str, str]]:
     """Each sample's class as 0 or 1, or -1 if `classes` leaves it out, and the names (negative, positive)."""
     found = list(Counter(filter(None, labels)))
+
+    if len(found) > MOST_CLASSES and not options.classes and all(re.fullmatch(r"[-+.,\deE]+", name) for name in found):
+        raise InputError(
+            f"{label!r} holds {len(found)} different numbers. Times and continuous outcomes are not supported. "
+            "Make a column of two classes from it, and name that with --label."
+        )
 
     def spelt(name: str, setting: str) -> str:
         matches = [known for known in found if names.essence(known) == names.essence(str(name))]
@@ -66,29 +75,22 @@ def two_classes(labels: list[str], samples: list[str], label: str, options: Opti
             f"{label!r} holds {len(found)} classes: {listing(found, 12)}. Keep two with --classes, or set one "
             "against the rest with --positive (in a config, classes or positive)."
         )
-    positive = (
-        spelt(options.positive, "positive") if options.positive else min(sorted(found, reverse=True), key=labels.count)
-    )
+    positive = spelt(options.positive, "positive") if options.positive else _default_positive(found, labels)
     others = [name for name in found if name != positive]
     y = np.array([1 if value == positive else 0 if value in others else -1 for value in labels])
     return y, (others[0] if len(others) == 1 else f"not {positive}", positive)
 
 
-def group_names(table: Table, options: Options) -> list[str] | None:
-    """From `group`. Without it, a column that names patients more than once keeps them together too."""
-    if options.group:
-        if (values := annotation(table, options.group)) is None:
-            raise InputError(f"there is no group column {options.group!r}, only {listing(table.annotations, 12)}.")
-        if blank := [sample for sample, value in zip(table.samples, values, strict=True) if not value]:
-            raise InputError(f"{options.group!r} is blank for {listing(blank)}. Give every sample its group.")
-        return values
-    for title in table.annotations:
-        # A column called group is as often the treatment; it names patients only if it has many values.
-        least = 2 if names.PATIENT.fullmatch(title) else 13 if title.lower() == "group" else None
-        if least and title.casefold() != (options.label or "").casefold():
-            values = annotation(table, title) or []
-            named = [value for value in values if value]
-            if least <= len(set(named)) < len(named):
-                table.notes.append(f"Samples with the same {title!r} stay on one side of every split.")
-                return [value or f"\0{row}" for row, value in enumerate(values)]
-    return None
+def _default_positive(classes: list[str], labels: list[str]) -> str:
+    """The disease, where the names tell. Otherwise the smaller class, and among equals the one that sorts last."""
+
+    def merit(name: str) -> tuple[bool, bool, int, str]:
+        text = plain if len(plain := names.essence(name)) < 3 else " ".join(names.words(name))
+        return (
+            not vocabulary.CONTROL.fullmatch(text),
+            bool(vocabulary.DISEASE.fullmatch(text)),
+            -labels.count(name),
+            name,
+        )
+
+    return max(classes, key=merit)

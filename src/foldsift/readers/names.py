@@ -5,13 +5,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 # In lower case. Such a cell is a missing value.
 BLANKS = ("", "na", "n/a", "nan", "#n/a", "null", "none", "?", "-", ".", "<na>", "#div/0!", "#value!", "#num!")
-
-SAMPLE_ID = re.compile(r"(sample|specimen|array)s?[ ._-]?(ids?|name|number|no\.?)?|ids?|name|geo_accession", re.I)
-ROW_NUMBER = re.compile(r"|unnamed: \d+|index|row(names?)?|#|n[or]\.?|\.\.\.1", re.I)
-PATIENT = re.compile(r"(patient|subject|donor|participant|individual)s?[ ._-]?(ids?|name|number|no\.?)?", re.I)
-DESIGN_COLUMN = re.compile(r"class|label|target|outcome|group|batch|plate|replicate|fold|split", re.I)
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|sept|oct|nov|dec)"
 DATE = re.compile(rf"\d\d?[-. ] ?{_MONTH}(-\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.]\d\d(\d\d)?", re.I)
@@ -27,13 +25,29 @@ def find(name: str | None, among: Sequence[str]) -> int | None:
         return None
     if name in among:
         return among.index(name)
-    return next((i for i, other in enumerate(among) if other.casefold() == name.casefold()), None)
+    folded = [*map(str.casefold, among)]
+    return folded.index(name.casefold()) if name.casefold() in folded else None
 
 
 def essence(value: str) -> str:
     """What is left when letter case, Unicode form, a closing full stop and the .0 of 1.0 are set aside."""
     plain = " ".join(unicodedata.normalize("NFKC", value).casefold().split())
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", plain).removesuffix(".")
+
+
+def words(name: str) -> list[str]:
+    """In lower case, split at punctuation and inside camelCase."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def shape(name: str) -> str:
+    """What S01 and S17 have in common."""
+    return re.sub(r"\d+", "0", name.strip().casefold())
+
+
+def canonical(values: NDArray) -> bytes:
+    """Bytes that are equal for equal numbers: one NaN and one zero."""
+    return np.where(np.isnan(values), np.nan, values + 0.0).tobytes()
 
 
 def one_spelling(values: Sequence[str]) -> list[str]:

@@ -1,23 +1,25 @@
 """The transforms a user can ask for, and what is worth noticing in the values."""
 
-import hashlib
-from collections import defaultdict
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from foldsift.core.errors import InputError, listing
 from foldsift.readers import limits
+from foldsift.readers.options import Options
 from foldsift.readers.table import Table
+from foldsift.readers.text.numbers import LOW
 
 SCALE_FACTOR = 4
 
 
-def transform(table: Table, log: bool, zero_is_missing: bool) -> None:
+def transform(table: Table, options: Options) -> None:
     """Acts on each value alone, so it learns nothing from other samples."""
-    X = table.X
+    X, log = table.X, options.log
+    zero_is_missing = table.zero_is_missing = (
+        table.zero_is_missing if options.zero_is_missing is None else options.zero_is_missing
+    )
 
     def refuse(where: NDArray, problem: str) -> InputError:
         row, column = np.unravel_index(where.argmax(), X.shape)
@@ -26,6 +28,10 @@ def transform(table: Table, log: bool, zero_is_missing: bool) -> None:
         )
 
     lowest, highest = np.fmin.reduce(X, axis=None), np.fmax.reduce(X, axis=None)
+    if lowest == LOW:
+        table.notes.append(f"{(X == LOW).sum():,} values are below detection. They are missing, and known to be low.")
+        X[X == LOW], table.blanks_are_low = np.nan, True
+        lowest = np.fmin.reduce(X, axis=None)
     if max(highest, -lowest) > limits.MAX_VALUE:
         raise refuse(
             np.abs(X) > limits.MAX_VALUE, f"Values must lie within {limits.MAX_VALUE:g}; correct it or leave it blank."
@@ -44,32 +50,12 @@ def transform(table: Table, log: bool, zero_is_missing: bool) -> None:
         table.notes.append(f"Values were transformed to {'log2(x)' if zero_is_missing else 'log2(x + 1)'}.")
 
 
-def canonical(values: NDArray) -> bytes:
-    """Bytes that are equal for equal numbers: one NaN and one zero."""
-    return np.where(np.isnan(values), np.nan, values + 0.0).tobytes()
-
-
-def identical_samples(X: NDArray) -> list[list[int]]:
-    sets: list[list[int]] = [list(range(len(X)))]
-    for columns in (slice(None, None, max(X.shape[1] // 200, 1)), slice(None)):  # a quick look first
-        by_values = defaultdict(list)
-        for row in (row for rows in sets for row in rows):
-            by_values[hashlib.sha256(canonical(X[row, columns])).digest()].append(row)
-        sets = [rows for rows in by_values.values() if len(rows) > 1]
-    return sets
-
-
-def merge_groups(codes: NDArray, sets: list[list[int]]) -> NDArray:
-    """Join the groups of the samples in each set."""
-    links = np.array([(codes[rows[0]], codes[row]) for rows in sets for row in rows], int).reshape(-1, 2)
-    graph = coo_array((np.ones(len(links)), links.T), shape=(len(codes), len(codes)))
-    return connected_components(graph, directed=False)[1][codes]
-
-
 def scale_note(X: NDArray, samples: list[str]) -> list[str]:
     """Names the samples whose mean absolute value is far from the usual one."""
     sizes = np.abs(X[:, :: max(X.shape[1] // 2000, 1)])
     scales = np.nansum(sizes, axis=1) / np.maximum(np.isfinite(sizes).sum(axis=1), 1)
+    if (is_empty := np.isnan(sizes).all(axis=1)).any() and np.isnan(X[is_empty]).all():
+        return [f"{is_empty.sum()} sample(s) have no values at all: {listing(compress(samples, is_empty))}."]
     usual = np.median(scales)
     far = np.flatnonzero((scales > SCALE_FACTOR * usual) | (scales < usual / SCALE_FACTOR))
     if not len(far) or X.shape[1] < 20:

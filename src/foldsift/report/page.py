@@ -40,7 +40,7 @@ def _charts(results: Results, name: str, data: Dataset, pairs: list[Pair]) -> li
 def _printed_signature(signature: dict[str, Any], selector: str) -> Printed:
     rows = [
         [
-            row["feature"],
+            row["feature"] + f" ({row['name']})" * bool(row["name"]),
             row["direction"],
             "; ".join(filter(None, (row["tied_with"], row["correlated_with"]))),
             f"{row['chosen_in_folds']:.0%}",

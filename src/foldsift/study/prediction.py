@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from foldsift.core.errors import InputError, listing
 from foldsift.core.metrics import auc
 from foldsift.readers import labels, names
-from foldsift.readers.load import blaming, read_table
+from foldsift.readers.load import blaming, read_table, refuse_problems
 from foldsift.readers.options import Options
 from foldsift.readers.table import Table
 from foldsift.study.model import Model, base_id
@@ -32,9 +32,10 @@ def predict(model: str | Path | Model, data: Any, **options: Any) -> Scored:
     """Score the samples in any supported file, or a DataFrame. The options are those of `read_dataset`."""
     frozen = model if isinstance(model, Model) else Model.load(model)
     stored = frozen.stored
-    settings = Options(**{"label": stored["label"]} | stored["transform"] | options)
+    settings = Options.given({"label": stored["label"]} | stored["transform"] | options)
     table = read_table(data, settings, [*map(base_id, stored["features"]), *stored["landmarks"]])
     with blaming(data):
+        refuse_problems(table)
         X = table.X[:, _columns(stored, table)]
         if "label" in options and labels.annotation(table, options["label"]) is None:
             raise labels.no_such_label(table, options["label"])

@@ -28,6 +28,7 @@ def signature_table(data: Dataset, X: NDArray, selection: Selection, in_folds: l
     correlated = _correlated(X, chosen[:MOST_EXAMINED])
     return pd.DataFrame({
         "feature": [data.features[column] for column in chosen],
+        "name": [data.names[column] if data.names else "" for column in chosen],
         "direction": [directions[sign] for sign in np.sign(means[1] - means[0])],
         "mean_negative": means[0],
         "mean_positive": means[1],

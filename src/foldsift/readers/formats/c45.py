@@ -7,7 +7,7 @@ from foldsift.core.errors import InputError
 from foldsift.readers import limits
 from foldsift.readers.formats.declared import Attribute, read_declared
 from foldsift.readers.kinds import COMPANIONS, companion, suffix_of
-from foldsift.readers.request import Request
+from foldsift.readers.options import Request
 from foldsift.readers.table import Table
 from foldsift.readers.text.cells import split
 from foldsift.readers.text.lines import Line, read_lines
@@ -23,13 +23,16 @@ def read(path: Path, request: Request) -> Table:
         name, colon, kind = (part.strip() for part in entry.rpartition(":"))
         if not colon:
             raise InputError(f"line {number} of {declarations.name} should read 'name: continuous'.")
-        attributes.append(Attribute(name, kind.lower() == "continuous", split(kind, ",") if "," in kind else None))
+        attributes.append(Attribute(name, split(kind, ",") if "," in kind else None))
         limits.check_extent(1, len(attributes))
-    return read_declared([*attributes, Attribute("class", False, classes)], _entries(data), request)
+    return read_declared([*attributes, Attribute("class", classes)], [*_entries(data)], request)
 
 
 def _entries(path: Path) -> Iterator[Line]:
-    """Lines without their comments and closing full stops."""
+    """Lines without their comments and closing full stops. One that ends in a comma goes on in the next."""
+    entry = ""
     for number, line in read_lines(path):
-        if entry := line.partition("|")[0].strip().removesuffix("."):
-            yield number, entry
+        entry += line.partition("|")[0].strip()
+        if entry and (not entry.endswith(",") or suffix_of(path) == ".data"):
+            yield number, entry.removesuffix(".")
+            entry = ""

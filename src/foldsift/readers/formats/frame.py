@@ -1,46 +1,54 @@
 """A pandas DataFrame, read by the same rules as a file."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from foldsift.readers import limits
 from foldsift.readers.layout import to_table
-from foldsift.readers.request import Request
+from foldsift.readers.options import Request
 from foldsift.readers.table import Table
-from foldsift.readers.text.grid import TEXT, Grid
+from foldsift.readers.text.grid import Grid
+from foldsift.readers.text.numbers import as_numbers
+
+
+@dataclass
+class FrameGrid(Grid):
+    frame: Any = None
+
+    def row(self, i: int) -> list[str]:
+        return texts(self.frame.iloc[i])
+
+    def uncached_column(self, j: int) -> list[str]:
+        return texts(self.frame.iloc[:, j])
 
 
 def read(frame: Any, request: Request) -> Table:
-    import pandas as pd
-
+    frame = frame.to_frame().T.infer_objects() if frame.ndim == 1 else frame  # one sample
     limits.check_extent(*frame.shape)
-    frame = with_index(frame)
-    header, is_numeric = [str(name) for name in frame.columns], np.array([kind.kind in "iuf" for kind in frame.dtypes])
-    values = np.empty(frame.shape)
+    frame, options = with_index(frame), request.options
+    values, is_numeric = np.empty(frame.shape), np.array([kind.kind in "iuf" for kind in frame.dtypes], bool)
     values[:, is_numeric] = frame.loc[:, is_numeric].to_numpy(float, na_value=np.nan)
-    columns = {
-        j: texts(frame.iloc[:, j])
-        for j, name in enumerate(header)
-        if not j or not is_numeric[j] or request.is_annotation(name)
-    }
-    for j in np.flatnonzero(~is_numeric).tolist():
-        cells = np.array(columns[j], "O")
-        numbers = pd.to_numeric(cells, errors="coerce")
-        values[:, j] = np.where(np.isnan(numbers) & (cells != ""), TEXT, numbers)
-    named = [i for i, name in enumerate(columns[0]) if request.is_annotation(name) or np.isinf(values[i]).mean() > 0.5]
-    rows = {i: texts(frame.iloc[i]) for i in named}
-    return to_table(Grid(header, values, list(range(2, len(frame) + 2)), columns, rows), request)
+    for j in np.flatnonzero(~is_numeric):
+        values[:, j] = as_numbers(
+            pl.Series(texts(frame.iloc[:, j]), dtype=pl.String), "\t", options.decimal or ".", options.missing
+        )
+    lines = [(row + 2, "") for row in range(len(frame))]  # as its CSV would number them
+    return to_table(FrameGrid([*map(str, frame.columns)], values, lines, "", frame=frame), request)
 
 
 def with_index(frame: Any) -> Any:
     """An index that names the rows becomes the first column."""
     is_positions = frame.index.dtype.kind == "i" and frame.index.name is None
-    return frame if is_positions else frame.reset_index(names=frame.index.name or "", allow_duplicates=True)
+    return (
+        frame
+        if is_positions
+        else frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)
+    )
 
 
 def texts(cells: Any) -> list[str]:
-    return [
-        "" if blank else str(cell).strip().removesuffix(".0" * isinstance(cell, float))
-        for cell, blank in zip(cells, cells.isna(), strict=True)
-    ]
+    plain = (str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip() for cell in cells)
+    return ["" if is_blank else text for text, is_blank in zip(plain, cells.isna(), strict=True)]

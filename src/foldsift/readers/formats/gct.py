@@ -1,13 +1,12 @@
 """GCT 1.2 and 1.3."""
 
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from foldsift.core.errors import InputError
 from foldsift.readers import limits
-from foldsift.readers.request import Request
+from foldsift.readers.options import Request
 from foldsift.readers.table import Table
 from foldsift.readers.text.cells import split, unquoted
 from foldsift.readers.text.grid import read_grid
@@ -16,7 +15,7 @@ from foldsift.readers.text.lines import read_lines
 
 def read(path: Path, request: Request) -> Table:
     lines = unquoted(read_lines(path), "\t")
-    top = [line.rstrip("\t ") for _, line in islice(lines, 3)]
+    top = [line.rstrip("\t ") for _, line in lines[:3]]
     sizes = top[1].split() if len(top) == 3 else []
     if (top[:1], len(sizes)) not in ((["#1.2"], 2), (["#1.3"], 4)) or not all(map(str.isdecimal, sizes)):
         raise InputError(
@@ -27,16 +26,18 @@ def read(path: Path, request: Request) -> Table:
 
     header, first = split(top[2], "\t"), 1 + n_about_features
     annotations = {}
-    for number, line in islice(lines, min(n_about_samples, limits.ROOM_FOR_NAMES)):
+    for number, line in lines[3 : 3 + n_about_samples]:
         cells = split(line, "\t")
         if len(cells) < len(header):
             raise InputError(f"line {number} has {len(cells)} cells, but the header has {len(header)}. Complete it.")
         annotations[cells[0]] = ["" if cell == "-666" else cell for cell in cells[first : len(header)]]
-    grid = read_grid(header, lines, "\t", request.options.decimal)
+    grid = read_grid(header, lines[3 + n_about_samples :], "\t", request.options)
     if (len(grid.values), len(header) - first) != (n_features, n_samples):
         raise InputError(
             f"line 2 declares {n_features} features x {n_samples} samples, but it holds {len(grid.values)} x "
             f"{len(header) - first}. If the file is not cut short, correct line 2."
         )
-    X = grid.numbers(np.arange(n_features), np.arange(first, len(header))).T
-    return Table(X, header[first:], grid.columns[0], annotations, "columns")
+    problems: list[str] = []
+    X = grid.numbers(np.arange(n_features), np.arange(first, len(header)), problems).T
+    about = {header[j]: grid.column(j) for j in range(1, first)}
+    return Table(X, header[first:], grid.column(0), annotations, about, "columns", problems=problems)

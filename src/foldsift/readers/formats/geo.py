@@ -1,61 +1,60 @@
-"""GEO series matrix files."""
+"""GEO's series matrix files, and its tables of a platform's probes."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from foldsift.core.errors import InputError
-from foldsift.readers.request import Request
+from foldsift.readers.options import Request, Sheet
 from foldsift.readers.table import Table
 from foldsift.readers.text.cells import split, unquoted
 from foldsift.readers.text.grid import read_grid
-from foldsift.readers.text.lines import Line, read_lines
-
-MAX_METADATA = 1 << 28  # characters
+from foldsift.readers.text.lines import Line
 
 
-def read(path: Path, request: Request) -> Table:
-    lines, about, size = read_lines(path), [], 0
-    for line in lines:
-        size += len(line[1])
-        if line[1].startswith("!series_matrix_table_begin") or size > MAX_METADATA:
-            break
-        if line[1].startswith("!Sample_"):
-            about += [split(text, "\t") for _, text in unquoted([line], "\t")]
-    body = unquoted(_until_the_end_mark(lines), "\t")
-    top, first = next(body, None), next(body, None)
-    if top is None or first is None:
+def read(path: Path, request: Request, lines: list[Line]) -> Table:
+    body, sheet = unquoted(_table(lines, "series_matrix"), "\t"), sample_sheet(lines)
+    if len(body) < 2:
         raise InputError(
-            "this series matrix describes its samples but holds no values, as is usual for RNA-seq. "
-            "Download the counts from the series' supplementary files, and use them with a sample sheet."
+            "this series matrix describes its samples but holds no values, as is usual for RNA-seq. Give its accession "
+            "to fetch NCBI's counts, or use the series' supplementary files with this one as --samples."
         )
-    header = split(top[1].rstrip("\t"), "\t")
-    grid = read_grid(header, chain([first], body), "\t", ".")
-    X = grid.numbers(np.arange(len(grid.values)), np.arange(1, len(header))).T
-    return Table(X, header[1:], grid.columns[0], _annotations(about, header[1:]), "columns")
-
-
-def _until_the_end_mark(lines: Iterator[Line]) -> Iterator[Line]:
-    for line in lines:
-        if line[1].startswith("!series_matrix_table_end"):
-            return
-        yield line
-    raise InputError("it ends before !series_matrix_table_end, so it is cut short. Download it again.")
-
-
-def _annotations(about: list[list[str]], samples: list[str]) -> dict[str, list[str]]:
-    """A characteristic is matched by its key, since a sample that lacks one has the rest moved up."""
-    order = next((cells[1 : len(samples) + 1] for cells in about if cells[0] == "!Sample_geo_accession"), samples)
-    if sorted(order) != sorted(samples):
+    header, problems = split(body[0][1].rstrip("\t"), "\t"), list[str]()
+    row_of = {sample: row for row, sample in enumerate(sheet.get("Sample_geo_accession", header[1:]))}
+    if sorted(row_of) != sorted(header[1:]):
         raise InputError("its table and its !Sample_geo_accession line list different samples. Download it again.")
-    place = {sample: i for i, sample in enumerate(samples)}
-    annotations: dict[str, list[str]] = defaultdict(lambda: [""] * len(samples))
+    grid = read_grid(header, body[1:], "\t", request.options)
+    X = grid.numbers(np.arange(len(grid.values)), np.arange(1, len(header)), problems).T
+    annotations = {title: [cells[row_of[sample]] for sample in header[1:]] for title, cells in sheet.items()}
+    return Table(X, header[1:], grid.column(0), annotations, samples_in="columns", problems=problems)
+
+
+def _table(lines: list[Line], kind: str) -> list[Line]:
+    marks = [i for i, (_, line) in enumerate(lines) if line[:40].lower().startswith(f"!{kind}_table_")]
+    if len(marks) == 1:
+        raise InputError(f"it ends before !{kind}_table_end, so it is cut short. Download it again.")
+    return lines[marks[0] + 1 : marks[1]] if marks else []
+
+
+def platform_table(lines: list[Line]) -> list[Line]:
+    """Of an annotation or SOFT file. Other files have none."""
+    return _table(lines, "platform")
+
+
+def sample_sheet(lines: list[Line]) -> Sheet:
+    """A characteristic is matched by its key, since a sample that lacks one has the rest moved up."""
+    about = [
+        split(text, "\t")
+        for line in lines
+        if line[1].lower().startswith("!sample_")
+        for _, text in unquoted([line], "\t")
+    ]
+    n_samples = max((place for cells in about for place, cell in enumerate(cells) if cell), default=0)
+    sheet: Sheet = defaultdict(lambda: [""] * n_samples)
     for field, *cells in about:
-        field = field.removeprefix("!Sample_")
-        for sample, cell in zip(order, cells, strict=False):
+        field = field[len("!Sample_") :].lower()
+        for row, cell in enumerate(cells):
             key, colon, value = cell.partition(":")
             if field.startswith("characteristics") and colon:
                 key = key.strip() + field.removeprefix("characteristics").removesuffix("_ch1")
@@ -63,6 +62,5 @@ def _annotations(about: list[list[str]], samples: list[str]) -> dict[str, list[s
                 # Kept apart from characteristics such as `status`, which GEO also has as a field.
                 key, value = f"Sample_{field}", cell
             if value.strip():
-                earlier = annotations[key][place[sample]]
-                annotations[key][place[sample]] = f"{earlier}; {value.strip()}" if earlier else value.strip()
-    return dict(annotations)
+                sheet[key][row] = "; ".join(filter(None, (sheet[key][row], value.strip())))
+    return dict(sheet)

@@ -1,4 +1,4 @@
-"""AnnData files, from the 2018 layout on. Only X, obs and the names in var are read."""
+"""AnnData files, from the 2018 layout on. Only X, obs and var are read."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from foldsift.core.errors import InputError
 from foldsift.readers import limits
-from foldsift.readers.request import Request
+from foldsift.readers.options import Request
 from foldsift.readers.table import Table
 
 
@@ -18,7 +18,8 @@ def read(path: Path, request: Request) -> Table:
             raise InputError("it lacks X, obs or var. Store the values to select from as X, and write it again.")
         X = _matrix(file["X"])
         samples, annotations = _frame(file, "obs", len(X))
-        return Table(X, samples, _frame(file, "var", X.shape[1])[0], annotations)
+        features, about = _frame(file, "var", X.shape[1])
+        return Table(X, samples, features, annotations, about)
 
 
 def _matrix(stored: h5py.Dataset | h5py.Group) -> NDArray:

@@ -9,9 +9,9 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 from foldsift.core.errors import InputError, listing
-from foldsift.readers import limits, names
+from foldsift.readers import limits, names, vocabulary
 from foldsift.readers.layout import SAY_WHICH
-from foldsift.readers.request import Request
+from foldsift.readers.options import Request
 from foldsift.readers.table import Table
 
 USUAL_LABELS = ("class", "Y", "labels", "label", "gnd")
@@ -35,7 +35,8 @@ def read(path: Path, request: Request) -> Table:
         name for name, (size, kind) in variables.items() if math.prod(size) == max(size) in shape and kind != "struct"
     ]
     stored = scipy.io.loadmat(path, variable_names=[matrix, *wanted])
-    X = np.asarray(stored[matrix].toarray() if scipy.sparse.issparse(stored[matrix]) else stored[matrix], float)
+    stored = {name: value.toarray() if scipy.sparse.issparse(value) else value for name, value in stored.items()}
+    X = np.asarray(stored[matrix], float)
     vectors = {name: _texts(stored[name]) for name in wanted}
 
     options = [request.options.label] if request.options.label else USUAL_LABELS
@@ -46,15 +47,15 @@ def read(path: Path, request: Request) -> Table:
     samples_in = samples_in or ("columns" if len(vectors.get(label, ())) == shape[1] else "rows")
     X = X.T if samples_in == "columns" else X
     annotations = {name: values for name, values in vectors.items() if len(values) == len(X)}
-    ids = [values for name, values in annotations.items() if names.SAMPLE_ID.fullmatch(name)]
+    ids = [values for name, values in annotations.items() if vocabulary.SAMPLE_ID.fullmatch(name)]
     features = [vectors[name] for name in wanted if name not in annotations and variables[name][1] in ("cell", "char")]
     return Table(
         X,
         (ids or [names.numbered(len(X))])[0],
         (features or [names.numbered(X.shape[1])])[0],
         annotations,
-        samples_in,
-        label,
+        samples_in=samples_in,
+        label=label,
     )
 
 

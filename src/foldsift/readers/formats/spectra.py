@@ -1,7 +1,6 @@
 """One mass spectrum a file, as m/z and intensity. In a folder, each class has its sub-folder."""
 
 import re
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 from foldsift.core.errors import InputError
 from foldsift.readers import limits
 from foldsift.readers.kinds import suffix_of, uncompressed
-from foldsift.readers.request import Request
+from foldsift.readers.options import Options, Request
 from foldsift.readers.table import Table
 from foldsift.readers.text.cells import separated
 from foldsift.readers.text.grid import read_grid
@@ -27,7 +26,7 @@ def read(path: Path, request: Request) -> Table:
     files = _files_in(path) if path.is_dir() else [path]
     for row, file in enumerate(files):
         try:
-            ids, values = _read_spectrum(file, request.options.decimal)
+            ids, values = _read_spectrum(file, request.options)
             if row == 0:
                 limits.check_size(len(files), len(ids))
                 features, masses, X = ids, values[:, 0], np.empty((len(files), len(ids)))
@@ -55,13 +54,16 @@ def _files_in(folder: Path) -> list[Path]:
     return [folder / place for place in [place for place in places if len(place.parts) > 1] or places]
 
 
-def _read_spectrum(file: Path, decimal: str | None) -> tuple[list[str], NDArray]:
+def _read_spectrum(file: Path, options: Options) -> tuple[list[str], NDArray]:
     lines, separator = separated(read_lines(file))
-    first = next((line for line in lines if re.match(r"\s*[-+.]?\d[^a-df-z]*$", line[1], re.I)), None)
+    first = next((i for i, (_, line) in enumerate(lines) if re.match(r"\s*[-+.]?\d[^a-df-z]*$", line, re.I)), None)
     if first is None:
         raise InputError("it has no lines of m/z and intensity.")
-    grid = read_grid(["m/z", "intensity"], chain([first], lines), separator, decimal)
-    return grid.columns[0], grid.numbers(np.arange(len(grid.values)), np.arange(2))
+    grid, problems = read_grid(["m/z", "intensity"], lines[first:], separator, options), list[str]()
+    values = grid.numbers(np.arange(len(grid.values)), np.arange(2), problems)
+    if problems:
+        raise InputError(problems[0])
+    return grid.column(0), values
 
 
 def _sample_ids(places: list[Path]) -> list[str]:

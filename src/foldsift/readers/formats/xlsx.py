@@ -2,7 +2,6 @@
 
 import re
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
@@ -10,7 +9,7 @@ from python_calamine import CalamineWorkbook, SheetVisibleEnum
 from foldsift.core.errors import InputError, listing
 from foldsift.readers import limits, names
 from foldsift.readers.formats import delimited
-from foldsift.readers.request import Request
+from foldsift.readers.options import Request
 from foldsift.readers.table import Table
 from foldsift.readers.text.cells import joined
 from foldsift.readers.text.lines import Line
@@ -23,7 +22,7 @@ def read(path: Path, request: Request) -> Table:
     return delimited.from_lines(path, worksheet_lines(path, request.options.worksheet), SEPARATOR, request)
 
 
-def worksheet_lines(path: Path, wanted: str | None) -> Iterator[Line]:
+def worksheet_lines(path: Path, wanted: str | None) -> list[Line]:
     _check_size(path)
     book = CalamineWorkbook.from_path(path)
     if wanted is None:
@@ -41,12 +40,14 @@ def worksheet_lines(path: Path, wanted: str | None) -> Iterator[Line]:
         sheet = book.get_sheet_by_index(index)
     else:
         raise InputError(f"it has no worksheet {wanted!r}, only {listing(book.sheet_names)}.")
+    lines = []
     for number, row in enumerate(sheet.iter_rows() if sheet.height else (), 1):
         cells = [
             repr(cell).removesuffix(".0") if type(cell) is float else joined([str(cell)], SEPARATOR) for cell in row
         ]
         if any(cells):
-            yield number, SEPARATOR.join(cells)
+            lines.append((number, SEPARATOR.join(cells)))
+    return lines
 
 
 def _check_size(path: Path) -> None:

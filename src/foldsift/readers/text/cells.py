@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
 
 from foldsift.core.errors import InputError
 from foldsift.readers.text.lines import Line
@@ -27,29 +26,26 @@ def split(line: str, separator: str) -> list[str]:
     return [restored(cell, separator) for cell in line.split(separator)]
 
 
-def unquoted(lines: Iterable[Line], separator: str, quote: str = '"', escape: str | None = None) -> Iterator[Line]:
+def unquoted(given: Iterable[Line], separator: str) -> list[Line]:
     """Leaves out lines whose cells are all empty."""
-    lines, first_content = iter(lines), re.compile(rf"[^\s{re.escape(separator)}]")
-    opens_a_cell = re.compile(rf"(^|{re.escape(separator)}) *{quote}")
+    lines, found, first_content = iter(given), [], re.compile(rf"[^\s{re.escape(separator)}]")
+    opens_a_cell = re.compile(rf'(^|{re.escape(separator)}) *"')
     for number, line in lines:
         if separator == " ":
             line = " ".join(line.split())
-        if quote in line and opens_a_cell.search(line):
-            line = _resolve_quotes(number, line, lines, separator, quote, escape)
+        if '"' in line and opens_a_cell.search(line):
+            line = _resolve_quotes(number, line, lines, separator)
         if first_content.search(line):
-            yield number, line
+            found.append((number, line))
+    return found
 
 
-def _resolve_quotes(
-    number: int, line: str, rest: Iterator[Line], separator: str, quote: str, escape: str | None
-) -> str:
+def _resolve_quotes(number: int, line: str, rest: Iterator[Line], separator: str) -> str:
     for _ in range(MOST_LINES_IN_A_CELL):
         # Quotes are mostly around the first few cells, and the numbers after them need no parsing.
-        end = line.find(separator, line.rfind(quote))
+        end = line.find(separator, line.rfind('"'))
         head, tail = (line[:end], line[end:]) if end >= 0 else (line, "")
-        cells = next(
-            csv.reader([head + "\n"], delimiter=separator, quotechar=quote, escapechar=escape, skipinitialspace=True)
-        )
+        cells = next(csv.reader([head + "\n"], delimiter=separator, skipinitialspace=True))
         if not cells[-1].endswith("\n"):
             return joined(cells, separator) + tail
         line += " " + next(rest, (0, ""))[1]
@@ -60,7 +56,10 @@ def guess_separator(lines: list[Line]) -> str:
     """The one that yields the most numbers; among equals, the most lines of one length."""
 
     def merit(separator: str) -> tuple[int, int]:
-        rows = [next(csv.reader([line[:20_000]], delimiter=separator, skipinitialspace=True)) for _, line in lines]
+        rows = [
+            next(csv.reader([line[:20_000].replace("\r", " ")], delimiter=separator, skipinitialspace=True))
+            for _, line in lines
+        ]
         lengths = [len(row) for row in rows if len(row) > 1]
         if 2 * len(lengths) < len(rows):
             return -1, 0
@@ -71,16 +70,15 @@ def guess_separator(lines: list[Line]) -> str:
     return best if merit(best)[0] >= 0 else " "
 
 
-def separated(lines: Iterator[Line]) -> tuple[Iterator[Line], str]:
+def separated(lines: list[Line]) -> tuple[list[Line], str]:
     """The lines with their quotes resolved, and their separator."""
-    start = list(islice(lines, 30))
-    separator = guess_separator([line for line in start if not line[1].startswith("#")] or start)
-    return unquoted(chain(start, lines), separator), separator
+    separator = guess_separator([line for line in lines[:30] if not line[1].startswith("#")] or lines[:30])
+    return unquoted(lines, separator), separator
 
 
-def find_header(lines: Iterator[Line], separator: str) -> tuple[list[str], Iterator[Line]]:
+def find_header(lines: list[Line], separator: str) -> tuple[list[str], list[Line]]:
     """The header, and the lines after it. Titles and comments above it are passed over."""
-    start = list(islice(lines, 40))
+    start = lines[:40]
     if len(start) < 2:
         raise InputError("it holds no table: a header and at least one more line are needed.")
 
@@ -90,7 +88,7 @@ def find_header(lines: Iterator[Line], separator: str) -> tuple[list[str], Itera
     def extent(line: str) -> int:
         return line.rstrip(separator + " ").count(separator) + 1
 
-    last_lines = [line for _, line in start[len(start) // 2 :]][-5:]
+    last_lines = [line for _, line in start[len(start) // 3 :]]
     width, usual = max(map(extent, last_lines)), max(map(filled, last_lines))
     for i, (_, line) in enumerate(start[:-1]):
         is_comment = line.startswith("#") and extent(line) != width
@@ -100,5 +98,5 @@ def find_header(lines: Iterator[Line], separator: str) -> tuple[list[str], Itera
             # R writes no header cell above its row names.
             if len(header) == width - 1 and all(later.count(separator) == width - 1 for _, later in start[i + 1 : -1]):
                 header.insert(0, "")
-            return header, chain(start[i + 1 :], lines)
+            return header, lines[i + 1 :]
     raise InputError("no line near the top names the columns. Add a header line.")
