@@ -1,4 +1,5 @@
 import pytest
+import yaml
 
 from foldsift.core.errors import InputError
 from foldsift.jobs.config import load_config
@@ -55,3 +56,9 @@ def test_an_import_error_inside_a_module_is_shown(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(InputError, match="No module named 'not_installed'"):
         load_config(MINIMAL | {"learners": ["shelf.mine.Mine"]})
+
+
+def test_names_that_yaml_takes_for_something_else_stay_as_typed(tmp_path):
+    (file := tmp_path / "study.yaml").write_text("datasets: {a: {path: a.csv, include: [NO, 007], positive: yes}}")
+    source = load_config(yaml.safe_load(file.read_text()), [file])["datasets"]["a"]
+    assert (source["include"], source["positive"]) == (["NO", "007"], "yes")

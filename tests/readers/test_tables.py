@@ -99,6 +99,18 @@ def test_a_comma_that_could_be_either_is_asked_about(tmp_path):
     assert (read_dataset(path, decimal=",").X[0, 0], read_dataset(path, decimal=".").X[0, 0]) == (1.234, 1234)
 
 
+def test_a_point_is_asked_about_only_among_whole_hundreds(tmp_path):
+    thousands = [f"{i % 7 + 1}.234" for i in range(24)]
+    assert read_dataset(saved(tmp_path, SHEET.assign(a=thousands).to_csv(index=False, sep=";"))).X[0, 0] == 1.234
+    with pytest.raises(InputError, match=r"'1\.234' could have a decimal mark"):
+        read_dataset(saved(tmp_path, SHEET.assign(a=thousands, b=np.arange(24) % 5 + 700)))
+
+
+def test_a_row_of_totals_is_no_sample(tmp_path):
+    text = FRAME.to_csv(index=False) + "Total,," + ",".join(map(str, VALUES.sum(axis=0))) + "\n"
+    assert_array_equal(read_dataset(saved(tmp_path, text)).X, VALUES)
+
+
 def test_bars_and_semicolons_in_ids_are_not_separators(tmp_path):
     data = read_dataset(saved(tmp_path, TALL.replace(r"^g(\d)", r"TP\1|71;a", regex=True)))
     assert data.features[0] == "TP0|71;a"

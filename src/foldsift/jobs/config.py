@@ -20,6 +20,7 @@ RESERVED = {"tables", "figures", "logs", "report.html", "provenance.json", "conf
 SAFE_NAME = re.compile(r"[^\s.\\/{}\x00-\x1f]([^\\/{}\x00-\x1f]*[^\s\\/{}\x00-\x1f])?")
 FROM_COMMAND_LINE = "command-line.yaml"  # how `foldsift run` hands its options to Snakemake
 OF_ONE_RUN = ("output", "overwrite", "save_config")
+NAMING_KEYS = ("label", "positive", "classes", "group", "id", "include", "exclude", "long", "missing")
 REMOTE_KEYS = ("geo", "openml", "url")
 
 
@@ -86,7 +87,7 @@ def load_config(given: Mapping[str, Any], paths: Sequence[str | Path] = ()) -> C
     """Check a config. `paths` are the files it was merged from; a path is relative to the one that gives it."""
     files = [Path(path) for path in paths if Path(path).name != FROM_COMMAND_LINE]
     with located(f"Config {files[-1]}" if files else "Config"):
-        settings = validated(given, schema())
+        settings = validated(_with_names_as_typed(given, files), schema())
         design = Design.from_settings({key: settings[key] for key in KEYS})
         for where, names in (("selectors", design.selectors), ("learners", design.learners)):
             _check_names(list(names), where, set())
@@ -97,6 +98,22 @@ def load_config(given: Mapping[str, Any], paths: Sequence[str | Path] = ()) -> C
         name: source.pop("published") for name, source in settings["datasets"].items() if "published" in source
     }
     return Config(settings, design, files, relative, published)
+
+
+def _with_names_as_typed(given: Mapping[str, Any], files: list[Path]) -> dict[str, Any]:
+    """YAML reads the metabolite NO and the class yes as truth values. In a dataset's names they are text."""
+    settings = copy.deepcopy(dict(given))
+    for file in files if isinstance(settings.get("datasets"), dict) else ():
+        read, typed = (
+            (yaml.load(file.read_bytes(), loader) or {}).get("datasets", {})
+            for loader in (yaml.SafeLoader, yaml.BaseLoader)
+        )
+        for name, as_typed in zip(read, typed.values(), strict=True) if isinstance(read, dict) else ():
+            source = settings["datasets"].get(name)
+            for key in NAMING_KEYS if isinstance(source, dict) and isinstance(as_typed, dict) else ():
+                if key in source and source[key] == read[name].get(key):
+                    source[key] = as_typed[key]
+    return settings
 
 
 def nearby(path: Path) -> str:

@@ -100,7 +100,7 @@ def _from_stems(ids: list[str]) -> Links:
 
 def _near_copies(X: NDArray, smallest_class: int) -> Links:
     """Pairs that are under half as far apart as either is from its sixth neighbour, on standardised features."""
-    n, step = len(X), max(X.shape[1] // (2000 if len(X) < 2000 else 300), 1)
+    n, step = len(X), max(X.shape[1] // (1000 if len(X) < 2000 else 300), 1)
     values, by_start = X[:, ::step], defaultdict(list)
     for row, start in enumerate(values):
         by_start[names.canonical(start)].append(row)

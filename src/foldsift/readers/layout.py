@@ -123,8 +123,10 @@ def samples_in_rows(grid: Grid, request: Request, declared: Collection[int] = ()
     ids = names.numbered(len(grid.values)) if id_column is None else grid.column(id_column)
     label = names.find(request.label, header)
     long.require_wide(grid, ids)
-    # A row with neither an ID nor a class holds units, limits or a legend.
-    is_sample = np.array([bool(ids[i] or (label is not None and grid.column(label)[i])) for i in range(len(ids))])
+    # A row with no class, and no ID or one like Total, holds units, limits, sums or a legend.
+    classes = [""] * len(ids) if label is None else grid.column(label)
+    has_id = [bool(name) and not vocabulary.SUMMARY.fullmatch(name) for name in ids]
+    is_sample = np.array(has_id) | (np.array(classes) != "")
     rows, problems = np.flatnonzero(is_sample), list[str]()
     reasons = features.not_features(grid.values[as_slice(rows)], header, request, declared)
     reasons |= {} if id_column is None else {id_column: features.ROLE}
@@ -137,7 +139,7 @@ def samples_in_rows(grid: Grid, request: Request, declared: Collection[int] = ()
         problems=problems,
     )
     if passed := [number for (number, _), is_kept in zip(grid.lines, is_sample, strict=True) if not is_kept]:
-        table.notes.append(f"Lines with no sample ID were passed over: {listing(passed)}.")
+        table.notes.append(f"Lines that are no sample were passed over: {listing(passed)}.")
     return _annotated(table, header, reasons, lambda j: [grid.column(j)[i] for i in rows])
 
 

@@ -20,9 +20,8 @@ def check_extent(n_rows: int, n_columns: int) -> None:
         raise too_large(f"at least {n_rows:,} x {n_columns:,} cells")
 
 
-def check_text(n_bytes: int, n_lines: int, is_one_line: bool) -> None:
-    if n_bytes > MAX_BYTES or n_lines > MAX_LINES or is_one_line:
-        raise too_large(f"over {MAX_BYTES >> 30} GB of text, {MAX_LINES:,} lines or {MAX_LINE >> 20} MB on one line")
+def too_much_text() -> InputError:
+    return too_large(f"over {MAX_BYTES >> 30} GB of text, {MAX_LINES:,} lines or {MAX_LINE >> 20} MB on one line")
 
 
 def check_text_cells(count: int) -> None:

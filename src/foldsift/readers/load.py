@@ -107,7 +107,7 @@ def _read(source: Any, request: Request) -> Table:
         path.stat()
         return import_module(f"foldsift.readers.formats.{reader}").read(path, request)
     lines = read_lines(path)
-    start = " ".join(line[:200] for _, line in lines[:3]).lower()
+    start = " ".join(line[:200_000] for _, line in lines[:3]).lower()
     reader = next((reader for word, reader in kinds.SIGNATURES.items() if word.lower() in start), "delimited")
     return import_module(f"foldsift.readers.formats.{reader}").read(path, request, lines)
 

@@ -36,7 +36,7 @@ def columns_of(grid: Grid, request: Request) -> list[int] | None:
         return None
     known = [[j for name in layout if (j := names.find(name, grid.header)) is not None] for layout in KNOWN]
     if known := [found for found in known if len(found) == 3]:
-        return max(known, key=lambda found: len(set(grid.column(found[1]))))
+        return max(known, key=lambda found: len(set(zip(grid.column(found[0]), grid.column(found[1]), strict=True))))
 
     counts = {int(j): len(set(grid.column(j))) for j in np.flatnonzero(grid.is_text)[:12]}
     n_rows = len(grid.values)
@@ -61,6 +61,11 @@ def _looks_long(grid: Grid) -> InputError:
 
 def pivot(grid: Grid, columns: list[int], request: Request) -> Table:
     excluded, problems = {name.casefold() for name in request.options.exclude}, list[str]()
+    # A row that lacks its sample or its feature holds units or a sum.
+    rows = [row for row, pair in enumerate(zip(*map(grid.column, columns[:2]), strict=True)) if all(pair)]
+    if len(rows) < len(grid.values):
+        grid.notes.append(f"{len(grid.values) - len(rows):,} line(s) without a sample or a feature were passed over.")
+        grid = grid.only(rows)
     (samples, i), (features, j) = (_codes(grid.column(column)) for column in columns[:2])
     limits.check_size(len(samples), len(features))
     values = grid.numbers(np.arange(len(i)), np.array(columns[2:]), problems)[:, 0]

@@ -55,6 +55,7 @@ ABOUT_A_FEATURE = re.compile(
 COUNTER = re.compile(
     r"__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|no_feature|not_aligned|unmapped|total|sum", re.I
 )
+SUMMARY = re.compile(r"(grand )?total|sum|mean|average|median|sd|l?lo[dq]", re.I)
 DECOY_FLAG = re.compile(r"reverse|decoy|(potential.)?contaminant|only.identified.by.site", re.I)
 
 CONTROL = re.compile(

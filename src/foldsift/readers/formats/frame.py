@@ -21,6 +21,9 @@ class FrameGrid(Grid):
     def row(self, i: int) -> list[str]:
         return texts(self.frame.iloc[i])
 
+    def only(self, rows: list[int]) -> Grid:
+        return FrameGrid(self.header, self.values[rows], [self.lines[i] for i in rows], "", frame=self.frame.iloc[rows])
+
     def uncached_column(self, j: int) -> list[str]:
         return texts(self.frame.iloc[:, j])
 
@@ -32,9 +35,8 @@ def read(frame: Any, request: Request) -> Table:
     values, is_numeric = np.empty(frame.shape), np.array([kind.kind in "iuf" for kind in frame.dtypes], bool)
     values[:, is_numeric] = frame.loc[:, is_numeric].to_numpy(float, na_value=np.nan)
     for j in np.flatnonzero(~is_numeric):
-        values[:, j] = as_numbers(
-            pl.Series(texts(frame.iloc[:, j]), dtype=pl.String), "\t", options.decimal or ".", options.missing
-        )
+        cells = pl.Series(texts(frame.iloc[:, j]), dtype=pl.String)
+        as_numbers(cells, "\t", options.decimal or ".", options.missing, values[:, j])
     lines = [(row + 2, "") for row in range(len(frame))]  # as its CSV would number them
     return to_table(FrameGrid([*map(str, frame.columns)], values, lines, "", frame=frame), request)
 

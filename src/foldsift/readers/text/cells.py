@@ -83,12 +83,12 @@ def find_header(lines: list[Line], separator: str) -> tuple[list[str], list[Line
         raise InputError("it holds no table: a header and at least one more line are needed.")
 
     def filled(line: str) -> int:
-        return sum(map(bool, line.split(separator)))
+        return sum(map(bool, line.split(separator, 1000)[:1000]))
 
     def extent(line: str) -> int:
         return line.rstrip(separator + " ").count(separator) + 1
 
-    last_lines = [line for _, line in start[len(start) // 3 :]]
+    last_lines = [line for _, line in start[len(start) // 3 :: 3]]
     width, usual = max(map(extent, last_lines)), max(map(filled, last_lines))
     for i, (_, line) in enumerate(start[:-1]):
         is_comment = line.startswith("#") and extent(line) != width

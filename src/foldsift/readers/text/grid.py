@@ -3,6 +3,7 @@
 Cells are parsed as one long column, so wide and tall tables cost the same.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -48,9 +49,13 @@ class Grid:
 
     def uncached_column(self, j: int) -> list[str]:
         mark, from_end = self.separator, len(self.header) - j
-        if j < from_end:
-            return [restored(line.split(mark, j + 1)[j], mark) for _, line in self.lines]
+        if j < from_end:  # a split would copy the rest of each line
+            cell = re.compile(f"(?:[^{mark}]*+[{mark}]){{{j}}}([^{mark}]*)")
+            return [restored(cell.match(line)[1], mark) for _, line in self.lines]  # type: ignore[index]
         return [restored(line.rsplit(mark, from_end)[-from_end], mark) for _, line in self.lines]
+
+    def only(self, rows: list[int]) -> "Grid":
+        return Grid(self.header, self.values[rows], [self.lines[i] for i in rows], self.separator, self.notes)
 
     @cached_property
     def is_text(self) -> NDArray:
@@ -77,7 +82,7 @@ class Grid:
 
 def mostly_text(values: NDArray) -> NDArray:
     """Whether each column has more text than numbers."""
-    found = np.fmax.reduce(values, axis=0, initial=0) == TEXT
+    found = np.isfinite(values[:: max(len(values) // 30, 1)]).mean(axis=0) < 0.9  # a quick look first
     some = values[:, as_slice(np.flatnonzero(found))]
     found[found] = (some == TEXT).sum(axis=0) > np.isfinite(some).sum(axis=0)
     return found
@@ -108,8 +113,8 @@ def read_grid(
         return cells_of(chunk)
 
     def parse(chunk: range, cells: pl.Series | None = None) -> None:
-        found = as_numbers(cells_of(chunk) if cells is None else cells, separator, decimal, options.missing)
-        values[chunk.start : chunk.stop] = found.reshape(-1, len(header))
+        out = values[chunk.start : chunk.stop].reshape(-1)
+        as_numbers(cells_of(chunk) if cells is None else cells, separator, decimal, options.missing, out)
 
     first = cells_of(chunks[0])
     sample = np.arange(0, len(first), max(len(first) // 20_000, 1))

@@ -24,20 +24,30 @@ def read_lines(path: Path) -> Lines:
     if "\0" in text:
         raise InputError("it is not text, and its name tells no other format. Save the table as CSV or as .xlsx.")
     # A carriage return ends lines only where nothing else does. Elsewhere it may be inside a cell.
-    parts = text.split("\n" if re.search(r"\n.", text) else "\r")
-    lines = Lines((number, line.rstrip("\r\n")) for number, line in enumerate(parts, 1) if line and not line.isspace())
+    end, lines, start, number = "\n" if re.search(r"\n.", text) else "\r", Lines(), 0, 0
+    while start < len(text):  # `find` is several times faster than `split`
+        stop = text.find(end, start)
+        line, number = text[start : stop if stop >= 0 else None], number + 1
+        start += len(line) + 1
+        if number > limits.MAX_LINES or len(line) > limits.MAX_LINE:
+            raise limits.too_much_text()
+        if line and not line.isspace():
+            lines.append((number, line.rstrip("\r\n")))
     lines.ends_mid_line = not text.endswith(("\n", "\r"))
     return lines
 
 
 def _content(path: Path) -> bytes:
-    """Counted as it unpacks, so that a file without end is refused early."""
+    if path.suffix.lower() not in COMPRESSIONS:
+        if path.stat().st_size > limits.MAX_BYTES:
+            raise limits.too_much_text()
+        return path.read_bytes()
     blocks, n_lines = [], 0
-    with import_module(COMPRESSIONS.get(path.suffix.lower(), "io")).open(path, "rb") as file:
-        while block := file.read(limits.MAX_LINE):
+    with import_module(COMPRESSIONS[path.suffix.lower()]).open(path, "rb") as file:
+        while block := file.read(limits.MAX_LINE):  # counted as it unpacks, so that a file without end is refused early
             blocks.append(block)
             n_lines += (ends := block.count(b"\n") or block.count(b"\r"))
-            limits.check_text(
-                len(blocks) * limits.MAX_LINE, n_lines, is_one_line=not ends and len(block) == limits.MAX_LINE
-            )
+            is_one_line = not ends and len(block) == limits.MAX_LINE
+            if is_one_line or n_lines > limits.MAX_LINES or len(blocks) * limits.MAX_LINE > limits.MAX_BYTES:
+                raise limits.too_much_text()
     return b"".join(blocks)

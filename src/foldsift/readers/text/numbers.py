@@ -24,15 +24,17 @@ def tidy(cells: pl.Series, separator: str) -> pl.Series:
 
 def decimal_mark(cells: pl.Series, separator: str) -> str:
     """The mark that these cells prove. 1,234 alone proves neither."""
-    marked = tidy(cells, separator)
-    marked = marked.filter(marked.str.contains(r"^[-+]?\d*[.,][\d.,]*\d([eE][-+]?\d+)?$"))
+    cells = tidy(cells, separator)
+    marked = cells.filter(cells.str.contains(r"^[-+]?\d*[.,][\d.,]*\d([eE][-+]?\d+)?$"))
     commas, points = marked.str.contains(r",\d+([eE].*)?$"), marked.str.contains(r"\.\d+([eE].*)?$")
     for_comma = (commas & ~marked.str.contains(_grouped(",", "."))).sum()
     for_point = (points & ~marked.str.contains(_grouped(".", ","))).sum()
     if for_comma or for_point:
         return "," if for_comma > for_point else "."
-    # Only a file with semicolons is likely to mean thousands by a point.
-    doubtful = marked if separator == ";" else marked.filter(commas)
+    if marked.str.contains(r"\..*\.").any():
+        return ","
+    # A point may mark thousands where numbers just under a thousand have none.
+    doubtful = marked if cells.str.contains(r"^[1-9]\d\d$").sum() > len(marked) / 10 else marked.filter(commas)
     if len(doubtful):
         raise InputError(
             f"{doubtful[0]!r} could have a decimal mark or a thousands separator. "
@@ -41,17 +43,22 @@ def decimal_mark(cells: pl.Series, separator: str) -> str:
     return "."
 
 
-def as_numbers(cells: pl.Series, separator: str, decimal: str, missing: Sequence[str]) -> NDArray:
+def as_numbers(cells: pl.Series, separator: str, decimal: str, missing: Sequence[str], out: NDArray) -> None:
     """Blanks and the words in `missing` become NaN, "below detection" LOW, and any other word TEXT."""
     words = [*BLANKS, *(word.lower() for word in missing)]
     if decimal == ",":
-        return _spelt_out(cells, separator, decimal, words).to_numpy(writable=True)
+        out[:] = _spelt_out(cells, separator, decimal, words).to_numpy()
+        return
     plain = cells.cast(pl.Float64, strict=False)
-    values, others = plain.to_numpy(writable=True), plain.is_null().arg_true()
-    values[others.to_numpy()] = _spelt_out(cells.gather(others), separator, decimal, words).to_numpy()
-    if codes := pl.Series(missing, dtype=pl.String).cast(pl.Float64, strict=False).drop_nulls().to_list():
-        values[np.isin(values, codes)] = np.nan
-    return values
+    others = plain.is_null().arg_true()
+    out[:], rest, places = plain.fill_null(TEXT).to_numpy(), cells.gather(others), others.to_numpy()
+    # Most of the rest are names or blanks, and the full rules take milliseconds to set up.
+    is_blank, is_name = rest.str.to_lowercase().is_in(words), rest.str.contains("^[A-Za-z].*[0-9]")
+    out[places[is_blank.to_numpy()]] = np.nan
+    if (is_open := ~(is_blank | is_name)).any():
+        out[places[is_open.to_numpy()]] = _spelt_out(rest.filter(is_open), separator, decimal, words).to_numpy()
+    if missing:
+        out[np.isin(out, pl.Series(missing).cast(pl.Float64, strict=False).drop_nulls())] = np.nan
 
 
 def _spelt_out(cells: pl.Series, separator: str, decimal: str, blanks: list[str]) -> pl.Series:
