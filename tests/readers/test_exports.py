@@ -153,6 +153,7 @@ def test_several_columns_for_each_sample_need_a_quantity(tmp_path, patterns, cho
         ([*IDS[:5], "SO6", *IDS[6:]], "only in the data: 'SO6'; only in the sheet: 'S06'"),
         ([*named("{}.bam")[:11], "S21.bam"], "only in the data: 'S21'; only in the sheet: 'S12'"),
         ([*named("{}_a")[:11], "S01_b"], "'S01_a', 'S01_b' all match one row"),
+        ([f"Sample{i}_{name}_L001" for i, name in enumerate(IDS[::-1])], "none of its samples"),
         (named("x{}x"), "none of its samples is in the sheet"),
     ],
 )
@@ -177,6 +178,12 @@ def test_any_other_long_table_says_so(tmp_path, options):
 def test_a_layout_that_is_not_read_is_named(tmp_path, top, name):
     with pytest.raises(InputError, match=name):
         read(tmp_path, top + EXPORTS["Xena"])
+
+
+def test_a_sheets_row_numbers_are_not_its_ids(tmp_path):
+    sheet = lines([["No", "sample", "class"], *zip(range(1, 13), IDS[::-1], CLASSES, strict=True)])
+    with pytest.raises(InputError, match="none of its samples"):
+        read(tmp_path, tall({"gene": "G{}"}, [f"Plasma{i}.mzML" for i in range(1, 13)]), sheet)
 
 
 def test_biocrates(tmp_path):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from foldsift import read_dataset
+from foldsift import InputError, read_dataset
 from tests.samples import SHARED, needs_shared
 
 N, RNG = 40, np.random.default_rng(0)
@@ -88,19 +88,35 @@ def test_a_sheets_column_groups_under_any_name(title, kind):
         ("P{}{}", "ab", True),
         ("P{}-rep{}.raw", "12", True),
         ("TCGA-A1-A{}X-{}-07", ("01A-11R", "11A-21R"), True),
+        ("{1}_P{0}", ("Normal", "Tumor"), True),
+        ("{1}1{0}", "NT", True),
+        ("{1}_{0}", ("pre", "post"), True),
         ("{1}_{0}", ("ctrl", "case"), False),
         ("plate{1}_A{0}", "12", False),
     ],
 )
 def test_ids_with_a_shared_stem(pattern, endings, is_grouped):
     ids = [pattern.format(i // 2, endings[i % 2]) for i in range(N)]
-    assert_array_equal(read_dataset(noise(ids=ids)).groups, PAIRS if is_grouped else np.arange(N))
+    assert_array_equal(
+        read_dataset(noise(ids=ids).assign(rack=[*"ABCDEFGH"] * 5 if is_grouped else "")).groups,
+        PAIRS if is_grouped else np.arange(N),
+    )
 
 
 @pytest.mark.parametrize("copies", [2, 4])
 def test_near_copies_share_a_group(copies):
     patient = np.arange(N) // copies
     assert_array_equal(read_dataset(noise(X[patient] + RNG.normal(0, 0.15, X.shape))).groups, patient)
+
+
+def test_a_half_blank_patient_column_stops_and_unknown_is_no_patient():
+    with pytest.raises(InputError, match="'patient' is blank for 20"):
+        read_dataset(noise().assign(patient=[f"k{i}" * (i % 2) for i in range(N)]))
+    assert len(set(read_dataset(noise().assign(patient=["unknown"] * 4 + [*range(36)])).groups)) == N
+
+
+def test_a_few_levels_at_the_edge_of_counts_are_no_feature():
+    assert read_dataset(noise(COUNTS).assign(qq=np.arange(N) % 3)).features == GENES
 
 
 def test_two_small_classes_far_apart_are_not_two_groups():
@@ -119,6 +135,9 @@ def test_two_small_classes_far_apart_are_not_two_groups():
         "ER_pos/ER_neg",
         "+/-",
         "cancer/BPH",
+        "Non-survivor/Survivor",
+        "triple negative/normal",
+        "metastasis/no_metastasis",
     ],
 )
 def test_the_disease_is_positive_whatever_the_counts(names):

@@ -24,7 +24,8 @@ def not_features(X: NDArray, titles: list[str], request: Request, declared: Coll
     def among(wanted: Collection[str]) -> list[int]:
         return folded.is_in([name.lower() for name in wanted]).arg_true().to_list()
 
-    reasons = dict.fromkeys(np.flatnonzero(mostly_text(X)).tolist(), TEXT)
+    # Fractions among words are measurements beside a word for "missing", which the user is then asked to name.
+    reasons = {j: TEXT for j in np.flatnonzero(mostly_text(X)).tolist() if (X[:, j] > np.floor(X[:, j])).mean() < 0.1}
     reasons |= {j: EMPTY for j in among([""]) if np.isnan(X[:, j]).all()} | dict.fromkeys(among(request.roles), ROLE)
     if not request.feature_ids:  # a model says itself what it needs
         reasons = _by_name(X, titles, folded) | dict.fromkeys(_serial_numbers(X), SERIAL) | reasons
@@ -103,15 +104,19 @@ def _by_place(X: NDArray, titles: list[str], reasons: dict[int, str], declared: 
 
 
 def _is_unlike(values: NDArray, others: NDArray) -> bool:
-    """Whole numbers among fractions, or far more spread out than features that are all alike."""
+    """Whole numbers among fractions, a few levels among many, or far more spread out than logs that are all alike."""
     values, others = values[np.isfinite(values)], np.where(np.isinf(others), np.nan, others)
     spreads = np.nan_to_num(np.fmax.reduce(others, axis=0) - np.fmin.reduce(others, axis=0))
     if len(values) < 6 or not np.ptp(values) or (spreads > 0).sum() < 5:
         return False
-    is_fractional = (others[:, spreads > 0] % 1 > 0).any(axis=0)
+    others, n_levels = others[:, spreads > 0], len(np.unique(values))
+    is_fractional = (others % 1 > 0).any(axis=0)
     if not (values % 1).any() and is_fractional.mean() >= 0.75 and np.abs(values).max() < 1e4:
-        return bool(is_fractional.mean() >= 0.95 or len(np.unique(values)) <= 5)
-    return bool(np.ptp(values) > 5 * np.quantile(spreads, 0.9) < 15 * np.median(spreads))
+        return bool(is_fractional.mean() >= 0.95 or n_levels <= 5)
+    if n_levels <= min(7, len(values) / 3) and np.mean([len(np.unique(other)) <= 7 for other in others.T]) < 0.01:
+        return not (values % 1).any()
+    is_logged = np.nanmax(np.abs(others)) < 40
+    return bool(is_logged and np.ptp(values) > 5 * np.quantile(spreads, 0.9) < 15 * np.median(spreads))
 
 
 def class_copies(X: NDArray, y: NDArray) -> NDArray:

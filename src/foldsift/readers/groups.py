@@ -23,9 +23,7 @@ FEWEST_GROUPS, LARGEST_GROUP, NEIGHBOUR, FEWEST_FEATURES = 6, 12, 6, 20
 def find_groups(table: Table, options: Options, smallest_class: int) -> tuple[NDArray, list[str]]:
     """Each sample's group, and in words how they came about."""
     n, is_off = len(table.samples), options.group == NO_GROUPS
-    sources = {} if is_off else _from_columns(table, options)
-    if not (options.group or any(sources.values())):
-        sources["with the same stem in their IDs"] = _from_stems(table.samples)
+    sources = {} if is_off else _by_design(table, options)
     sources["with the same or nearly the same values"] = _near_copies(table.X, 0 if is_off else smallest_class)
     groups, reasons = np.arange(n), []
     for reason, links in sources.items():
@@ -48,7 +46,8 @@ def _could_be_patients(keys: Sequence[Hashable]) -> bool:
     return len(sizes) >= max(FEWEST_GROUPS, sizes.total() / 8) and max(sizes.values()) <= LARGEST_GROUP
 
 
-def _from_columns(table: Table, options: Options) -> dict[str, Links]:
+def _by_design(table: Table, options: Options) -> dict[str, Links]:
+    """From the surest source that there is."""
     if options.group:
         if (values := labels.annotation(table, options.group)) is None:
             table.problems.append(f"there is no group column {options.group!r}, only {listing(table.annotations, 12)}.")
@@ -57,10 +56,24 @@ def _from_columns(table: Table, options: Options) -> dict[str, Links]:
         return {f"with the same {options.group!r}": _links(values or [])}
     titles = [title for title in table.annotations if title.casefold() != (options.label or table.label).casefold()]
     columns = {title: labels.annotation(table, title) or [] for title in titles}
-    found = [title for title, cells in columns.items() if vocabulary.is_person(title) and len(set(cells) - {""}) > 1]
-    # Columns that are found by their content alone could cross, and would then join everything.
-    found = found or [title for title, cells in columns.items() if _names_patients(title, cells)][:1]
-    return {f"with the same {title!r}": _links(columns[title]) for title in found}
+    people = {
+        title: cells for title, cells in columns.items() if vocabulary.is_person(title) and cells != table.samples
+    }
+    for title, cells in people.items():
+        if any(cells) and cells.count("") >= len(cells) / 4 and not _links(cells):  # as merged cells are exported
+            table.problems.append(
+                f"{title!r} is blank for {cells.count('')} samples, and never repeats. Give every sample its patient, "
+                "or use --group none if they are all unrelated."
+            )
+    if found := {
+        f"with the same {title!r}": _links(cells) for title, cells in people.items() if len(set(cells) - {""}) > 1
+    }:
+        return found
+    if links := _from_stems(table.samples) or _from_endings(table.samples):
+        return {"with the same stem in their IDs": links}
+    # Only one such column is taken: two could cross, and would then join everything.
+    title = next((title for title, cells in columns.items() if _names_patients(title, cells)), "")
+    return {f"with the same {title!r}": _links(columns[title])} if title else {}
 
 
 def _names_patients(title: str, cells: list[str]) -> bool:
@@ -70,7 +83,7 @@ def _names_patients(title: str, cells: list[str]) -> bool:
         return False
     if title.lower() == "group":  # as often the treatment, unless it has many values
         return len(set(filled)) > 12
-    if vocabulary.is_clinical(title, wholly=False):
+    if vocabulary.is_clinical(title, wholly=False) or {"well", "row", "column", "lane", "run"} & {*names.words(title)}:
         return False
     sizes = Counter(Counter(filled).values())
     if all(re.fullmatch(r"[-+]?[\d.,]+([eE][-+]?\d+)?", cell) for cell in filled):
@@ -96,6 +109,21 @@ def _from_stems(ids: list[str]) -> Links:
         if links and _could_be_patients(stems) and len(endings) <= min(LARGEST_GROUP, max(Counter(stems).values()) + 4):
             return links
     return []
+
+
+def _from_endings(ids: list[str]) -> Links:
+    """Tumor_P07 and Normal_P07, or N107 and T107. But ctrl_7 and case_7 are only counted alike."""
+    parts = [re.fullmatch(r"(.+?)(?:[\W_]+([a-z]*))?(\d+)", name.casefold()) for name in ids]
+    if not all(parts):
+        return []
+    heads, letters, numbers = zip(*(part.groups("") for part in parts if part), strict=True)
+    are_visits = all(re.fullmatch(r"pre|post|before|after|baseline|(v|t|d|visit|day)\d+", head) for head in heads)
+    are_patients = min(map(int, numbers)) > 1 or all(
+        letter in ("p", "s", "id") or letter in vocabulary.PERSON for letter in letters
+    )
+    endings = list(zip(letters, numbers, strict=True))
+    links = _links(endings) if len(set(heads)) <= 4 and _could_be_patients(endings) else []
+    return links if (are_visits or are_patients) and 4 * len(links) >= len(ids) else []
 
 
 def _near_copies(X: NDArray, smallest_class: int) -> Links:

@@ -22,6 +22,7 @@ def annotation(table: Table, name: str) -> list[str] | None:
     cells = table.annotations[titles[index]]
     # "none" and "-" are as likely to be a class, as in treatment or receptor status.
     values = ["" if names.is_blank(cell) and cell.lower() not in ("none", "-") else cell for cell in cells]
+    values = ["" if vocabulary.UNKNOWN.fullmatch(cell) else cell for cell in values]
     merged = names.one_spelling(values)
     return merged if len(set(merged) - {""}) > 1 else values
 
@@ -84,13 +85,12 @@ def two_classes(labels: list[str], samples: list[str], label: str, options: Opti
 def _default_positive(classes: list[str], labels: list[str]) -> str:
     """The disease, where the names tell. Otherwise the smaller class, and among equals the one that sorts last."""
 
-    def merit(name: str) -> tuple[bool, bool, int, str]:
-        text = plain if len(plain := names.essence(name)) < 3 else " ".join(names.words(name))
-        return (
-            not vocabulary.CONTROL.fullmatch(text),
-            bool(vocabulary.DISEASE.fullmatch(text)),
-            -labels.count(name),
-            name,
-        )
+    texts = {name: plain if len(plain := names.essence(name)) < 3 else " ".join(names.words(name)) for name in classes}
+
+    def merit(name: str) -> tuple[bool, bool, bool, int, str]:
+        text = texts[name]
+        is_negation = any(re.fullmatch(rf"no[nt]? ?{re.escape(other)}", text) for other in texts.values())
+        is_control, is_disease = vocabulary.CONTROL.fullmatch(text), vocabulary.DISEASE.fullmatch(text)
+        return not is_control, not is_negation, bool(is_disease), -labels.count(name), name
 
     return max(classes, key=merit)

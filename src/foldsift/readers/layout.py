@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from foldsift.core.errors import InputError, listing
@@ -55,7 +56,7 @@ def _orientation(grid: Grid, request: Request) -> str:
                 shares[way] = max(
                     shares[way], (n_names if way == "columns" or n_ids > 1 else 0) / (len(cells) - (way == "columns"))
                 )
-        if shares["rows"] == shares["columns"] > 0:
+        if min(shares.values()) > max(shares.values()) / 2:
             raise InputError(f"the sheet's IDs are in both its header and a column. {SAY_WHICH}")
         if any(shares.values()):
             return max(shares, key=shares.__getitem__)
@@ -197,6 +198,8 @@ def _sample_columns(grid: Grid, request: Request, label_row: list[str] | None) -
             )
             first, is_one_kind = next(iter(chosen.values())), len(chosen) == len(hits)
             found = {place: request.sheet[title][hit.row] for place, hit in chosen.items()}
+            if loose := [f"{titles[place]} = {name}" for place, name in found.items() if titles[place] != name]:
+                grid.notes.append(f"Matched to the sheet's column {title!r}: {listing(loose, 2)}.")
             for place, name in enumerate(titles):
                 is_framed = (
                     name.startswith(first.before) and name.endswith(first.after) and (first.before or first.after)
@@ -286,6 +289,12 @@ def _without_decoys(table: Table) -> Table:
         title: cells for title, cells in table.feature_annotations.items() if vocabulary.DECOY_FLAG.fullmatch(title)
     }
     marks = {title: np.isin(cells, ["+", "True", "TRUE"]) for title, cells in flags.items()}
+    columns = [table.features, *(cells for title, cells in table.feature_annotations.items() if title == "Protein")]
+    is_prefixed = np.any(
+        [pl.Series(cells, dtype=pl.String).str.contains("^(REV__|rev_|contam_)").to_numpy() for cells in columns],
+        axis=0,
+    )
+    marks |= {"by their IDs": is_prefixed} if is_prefixed.any() else {}
     if not any(found.any() for found in marks.values()):
         return table
     counts = ", ".join(f"{title} {found.sum()}" for title, found in marks.items())

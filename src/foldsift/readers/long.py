@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foldsift.core.errors import InputError, listing
-from foldsift.readers import limits, names
+from foldsift.readers import limits, names, vocabulary
 from foldsift.readers.options import Request, Sheet
 from foldsift.readers.table import Table
 from foldsift.readers.text.grid import Grid
@@ -93,4 +93,5 @@ def pivot(grid: Grid, columns: list[int], request: Request) -> Table:
     grid.notes.append(
         f"Read as a long table: sample, feature and value are {listing(grid.header[c] for c in columns)}."
     )
-    return Table(X, samples, features, describing(i), describing(j), notes=grid.notes, problems=problems)
+    table = Table(X, samples, features, describing(i), describing(j), notes=grid.notes, problems=problems)
+    return table.only_features(np.array([not vocabulary.ASSAY_CONTROL.match(name) for name in features]), "a control")

@@ -10,6 +10,7 @@ from foldsift.readers import names, vocabulary
 from foldsift.readers.options import Request
 
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
+_ILLUMINA_INDEX = re.compile(r"_S\d+_(?:L\d{3}|R[12])")
 
 
 class Hit(NamedTuple):
@@ -49,7 +50,7 @@ def _within(found: Sequence[str], ids: Sequence[str]) -> Hits:
     hits: Hits = {}
     lengths = sorted({len(key) for key in rows}, reverse=True)
     for place, name in enumerate(found):
-        spans = list(_TOKEN.finditer(name))
+        spans = list(_TOKEN.finditer(_ILLUMINA_INDEX.split(name)[0]))
         tokens = tuple(span[0].casefold() for span in spans)
         for n in lengths:
             starts = [i for i in range(len(tokens) - n + 1) if tokens[i : i + n] in rows]
@@ -78,12 +79,19 @@ def count_of(hits: Hits) -> tuple[int, int]:
     return len({hit.row for hit in hits.values()}), len(hits)
 
 
+def _is_row_numbers(title: str, cells: list[str]) -> bool:
+    is_counted = all(map(str.isdecimal, cells)) and max(map(int, cells)) - min(map(int, cells)) < len(cells)
+    return is_counted and not vocabulary.SAMPLE_ID.fullmatch(title)
+
+
 def best_hits(found: Sequence[str], request: Request) -> tuple[str, Hits]:
     """The sheet's column that holds the IDs, and where they are among `found`."""
     sheet, titles = request.sheet, list(request.sheet)
     if (chosen := names.find(request.options.id, titles)) is not None:
         titles = [titles[chosen]]
     titles = [title for title in titles if 2 * len(set(sheet[title])) > len(sheet[title])] or titles[:1]
+    # A column that only numbers the rows would match the digits in any name.
+    titles = [title for title in titles if not _is_row_numbers(title, sheet[title])] or titles
     hits = {title: _hits(found, sheet[title], request.options.quantity) for title in titles}
 
     def merit(title: str) -> tuple[int, int, bool]:

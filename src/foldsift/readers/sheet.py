@@ -82,6 +82,12 @@ def join_sheet(table: Table, request: Request) -> Table:
         )
     table.set_aside |= {"not in the sample sheet": only_data} if only_data else {}
 
+    if loose := [
+        f"{table.samples[place]} = {ids[hit.row]}"
+        for place, hit in hits.items()
+        if table.samples[place] != ids[hit.row]
+    ]:
+        table.notes.append(f"Matched to the sheet's column {title!r}: {listing(loose, 2)}.")
     rows = [hits[place].row for place in sorted(hits)]
     table = table.only_samples(np.isin(np.arange(len(table.samples)), list(hits)))
     own = {name: cells for name, cells in table.annotations.items() if names.find(name, list(sheet)) is None}

@@ -28,6 +28,7 @@ CLINICAL = BATCH | {
     *("survival", "surv", "os", "pfs", "dfs", "rfs", "dss", "dmfs", "efs", "followup", "follow", "futime", "survtime"),
     *("time", "timepoint", "visit", "day", "days", "week", "weeks", "month", "months", "year", "years", "yrs", "date"),
     *("event", "status", "censored", "censor", "death", "dead", "relapse", "recurrence", "response", "treatment"),
+    *("braak", "cdr", "gleason", "mmse", "ecog", "kps", "karnofsky", "dx"),
     *("class", "label", "target", "outcome", "diagnosis", "group", "cohort", "replicate", "fold", "split"),
 }  # fmt: skip
 ALSO_GENES = {"efs", "dss", "rfs", "os"}
@@ -56,12 +57,14 @@ COUNTER = re.compile(
     r"__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|no_feature|not_aligned|unmapped|total|sum", re.I
 )
 SUMMARY = re.compile(r"(grand )?total|sum|mean|average|median|sd|l?lo[dq]", re.I)
+ASSAY_CONTROL = re.compile(r"(incubation|amplification|extension|detection) (control|ctrl)", re.I)
+UNKNOWN = re.compile(r"\[.*\]|unknown|missing|not (available|reported|applicable|known)|--", re.I)
 DECOY_FLAG = re.compile(r"reverse|decoy|(potential.)?contaminant|only.identified.by.site", re.I)
 
 CONTROL = re.compile(
-    r"(.* )?(controls?|ctrls?|ctl|con|normals?|healthy|hc|benign|adjacent|neg(ative)?|wt|wild ?type|untreated|placebo|"
-    r"sham|mock|vehicle|baseline|censored|alive|living|survived|unaffected|témoin|kontrolle)( .*)?|"
-    r"no[nt]? .*|non\w+.*|.* free|no|n|false|0|-1|-|none|other|rest"
+    r"(.* )?(controls?|ctrls?|ctl|con|normals?|healthy|hc|benign|adjacent|wt|wild ?type|untreated|placebo|sham|mock|"
+    r"vehicle|baseline|censored|unaffected|témoin|kontrolle)( .*)?|(alive|living|survived|survivors?)( .*)?|"
+    r".* free|neg(ative)?|no|n|false|0|-1|-|none|other|rest"
 )
 DISEASE = re.compile(
     r"(.* )?(tumou?rs?|cancer|carcinoma|malignant|cases?|diseased?|patients?|pos(itive)?|dead|died)( .*)?"
