@@ -4,19 +4,23 @@ datasets:
   ovarian:
     path: ../data/ovarian.csv.xz
     positive: cancer
+    prepare: none
     published: Ovarian 8-7-02, NCI-FDA Clinical Proteomics Program; see docs/proteomic-study.md
   ovarian_4_3_02:
     path: ../data/ovarian_4_3_02.csv.xz
     positive: cancer
+    prepare: none
     published: Ovarian 4-3-02, NCI-FDA Clinical Proteomics Program; see docs/proteomic-study.md
   prostate_seldi_peaks:
     path: ../data/prostate_seldi_peaks.csv.xz
     positive: cancer
+    prepare: none
     group: group
     published: the R package msProstate 1.0.3; see docs/proteomic-study.md
   arcene:
     path: ../data/arcene.csv.xz
     positive: cancer
+    prepare: none
     published: Arcene, UCI Machine Learning Repository; see docs/proteomic-study.md
 selectors:
   - all

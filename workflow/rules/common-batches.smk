@@ -52,4 +52,4 @@ def selections_in_batch(wildcards):
 def logs_inside(job):
     """The records that a batch makes, by their logs."""
     records = records_in_batch(job.wildcards) if job.name == rules.batch.rule.name else []
-    return {f"{RESULTS}/logs/{path.removeprefix(f'{RESULTS}/').removesuffix('.json')}.log": path for path in records}
+    return {f"{RESULTS}/logs/{path.removeprefix(f'{RESULTS}/').rpartition('.')[0]}.log": path for path in records}

@@ -13,6 +13,7 @@ from foldsift.study.tables.catalogue import table_names
 
 CONFIG = configure(config, workflow)
 DATASETS, DESIGN = CONFIG["datasets"], CONFIG.design
+COHORTS = {name: source["validation"] for name, source in DATASETS.items() if "validation" in source}
 STAMPS = stamps_of(CONFIG)
 
 
@@ -50,6 +51,14 @@ def download_of(wildcards):
     return [] if "path" in of("dataset", DATASETS)(wildcards) else rules.fetch.output[0]
 
 
+def is_prepared(dataset):
+    return of("dataset", DATASETS)({"dataset": on_disk(dataset)}).get("prepare", "auto") == "auto"
+
+
+def preparation_of(wildcards):
+    return rules.prepare.output[0] if is_prepared(wildcards.dataset) else []
+
+
 def search_of(wildcards):
     search = of("selector", dict.fromkeys(DESIGN.selectors) | DESIGN.search_of)(wildcards)
     return (
@@ -85,6 +94,7 @@ def records_in(dataset, batch):
         return records_of(dataset, "permutations", numbers=BATCHES[batch])
     folds = BATCHES[batch]
     found = [filled(rules.split.output[0], dataset=dataset, fold=fold) for fold in folds]
+    found += [filled(rules.prepare.output[0], dataset=dataset, fold=fold) for fold in folds if is_prepared(dataset)]
     for search in DESIGN.searches:
         found += [filled(rules.chains.output[0], dataset=dataset, fold=fold, search=search) for fold in folds]
     return found + leaves([records_of(dataset, part, folds) for part in ("folds", "difficulty")])

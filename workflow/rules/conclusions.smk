@@ -30,7 +30,7 @@ rule headline:
 
 
 rule signature:
-    """Run the chosen method on all samples, for the signature and the model."""
+    """Run the chosen method on all samples, for the signature and the model, and test it against the baselines."""
     input:
         dataset=rules.read.output.dataset,
         description=rules.read.output.description,
@@ -40,10 +40,31 @@ rule signature:
         record="<results>/{dataset}/signature.json",
         table=report("<results>/{dataset}/signature.tsv", category="Signatures", labels={"dataset": "{dataset}"}),
         model="<results>/{dataset}/model.json",
+        formula="<results>/{dataset}/formula.txt",
+        samples="<results>/{dataset}/samples.tsv",
     log:
         "<results>/logs/{dataset}/signature.log",
     resources:
         mem_mb=lambda wildcards, input, attempt: batches.memory_mb(input.description, 1, attempt),
-        runtime=lambda wildcards, input, attempt: batches.minutes(input.description, 2, attempt),
+        runtime=lambda wildcards, input, attempt: batches.minutes(input.description, 10, attempt),
     run:
-        jobs.signature(input.dataset, input.folds, input.headline, DESIGN, **output, log=log[0])
+        jobs.signature(input.dataset, input.folds, input.headline, DESIGN, output, log=log[0])
+
+
+rule validate:
+    """Score another cohort with the frozen model. Nothing depends on this but the tables and the report."""
+    input:
+        dataset=rules.read.output.dataset,
+        model=rules.signature.output.model,
+        files=of("dataset", {name: data_files([cohort]) for name, cohort in COHORTS.items()}),
+        settings=stamp("validation", "{dataset}"),
+    output:
+        "<results>/{dataset}/validation.json",
+    log:
+        "<results>/logs/{dataset}/validation.log",
+    localrule: True
+    params:
+        cohort=of("dataset", COHORTS),
+        sheet=of("dataset", {name: DATASETS[name].get("samples") for name in COHORTS}),
+    run:
+        jobs.validate(input.dataset, input.model, **params, out=output[0], log=log[0])

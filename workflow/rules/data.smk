@@ -42,7 +42,7 @@ rule check:
     Whatever rests on a changed setting, file or method has one of these as an input, so it waits for this to pass.
     """
     input:
-        files=data_files(DATASETS.values()),
+        files=data_files([*DATASETS.values(), *COHORTS.values()]),
         now=this_start() if NEW_STAMPS else [],
     output:
         passed="<results>/.state/check.json",

@@ -16,11 +16,25 @@ rule split:
         jobs.split(input.dataset, **params, out=output[0], log=log[0])
 
 
-rule chains:
-    """Run one fold's SVM-RFE chains, which multistart, JOIN and ENSEMBLE then share."""
+rule prepare:
+    """Learn how to scale, log, fill and clip, from one fold's training samples."""
     input:
         dataset=rules.read.output.dataset,
         split=rules.split.output[0],
+    output:
+        "<results>/{dataset}/preparations/{fold}.npz",
+    log:
+        "<results>/logs/{dataset}/preparations/{fold}.log",
+    run:
+        jobs.prepare(**input, out=output[0], log=log[0])
+
+
+rule chains:
+    """Run a search that selectors share: the panel's, for its sizes, or SVM-RFE's, for multistart, JOIN and ENSEMBLE."""
+    input:
+        dataset=rules.read.output.dataset,
+        split=rules.split.output[0],
+        preparation=preparation_of,
         settings=stamp("chains", "{search}"),
     output:
         "<results>/{dataset}/chains/{fold}/{search}.json",
@@ -29,7 +43,7 @@ rule chains:
     params:
         search=of("search", DESIGN.searches),
     run:
-        jobs.chains(input.dataset, input.split, params.search, out=output[0], log=log[0])
+        jobs.chains(input, params.search, out=output[0], log=log[0])
 
 
 rule select:
@@ -37,6 +51,7 @@ rule select:
     input:
         dataset=rules.read.output.dataset,
         split=rules.split.output[0],
+        preparation=preparation_of,
         chains=search_of,
         settings=stamp("selector", "{selector}"),
     output:
@@ -46,7 +61,7 @@ rule select:
     params:
         selector=of("selector", DESIGN.selectors),
     run:
-        jobs.select(input.dataset, input.split, input.chains, params.selector, out=output[0], log=log[0])
+        jobs.select(input, params.selector, out=output[0], log=log[0])
 
 
 rule evaluate:
@@ -54,6 +69,7 @@ rule evaluate:
     input:
         dataset=rules.read.output.dataset,
         split=rules.split.output[0],
+        preparation=preparation_of,
         selection=rules.select.output[0],
         settings=stamp("learner", "{learner}"),
     output:
@@ -63,7 +79,7 @@ rule evaluate:
     params:
         learner=of("learner", DESIGN.learners),
     run:
-        jobs.evaluate(input.dataset, input.split, input.selection, params.learner, out=output[0], log=log[0])
+        jobs.evaluate(input, params.learner, out=output[0], log=log[0])
 
 
 rule rate_difficulty:
@@ -71,6 +87,7 @@ rule rate_difficulty:
     input:
         dataset=rules.read.output.dataset,
         split=rules.split.output[0],
+        preparation=preparation_of,
         settings=stamp("rater", "{rater}"),
     output:
         "<results>/{dataset}/difficulty/{fold}/{rater}.json",
@@ -79,7 +96,7 @@ rule rate_difficulty:
     params:
         learner=of("rater", DESIGN.raters),
     run:
-        jobs.evaluate(input.dataset, input.split, None, params.learner, out=output[0], log=log[0])
+        jobs.evaluate(input, params.learner, out=output[0], log=log[0])
 
 
 rule permute:

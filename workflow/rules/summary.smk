@@ -5,6 +5,7 @@ OUTCOMES = {
     "permutations": for_each_dataset(rules.gather.output, part="permutations") if DESIGN.permutations else [],
     "headlines": for_each_dataset(rules.headline.output),
     "signatures": for_each_dataset(rules.signature.output.record),
+    "validations": for_each_dataset(rules.validate.output, COHORTS),
 }
 
 
@@ -18,7 +19,7 @@ rule tables:
     output:
         files=[
             report(f"<results>/tables/{file}", category="Tables", labels={"table": file})
-            for file in table_files(table_names(DESIGN, len(DATASETS)))
+            for file in table_files(table_names(DESIGN, len(DATASETS), bool(COHORTS)))
         ],
         provenance="<results>/provenance.json",
         record="<results>/.state/tables.json",

@@ -13,26 +13,26 @@ properties:
       type: object
       additionalProperties: false
       properties:
-        path:
+        path: &path
           description: The data file, relative to the config file.
           type: string
-        geo:
+        geo: &geo
           description: A GEO series such as GSE19161, with its platform if it has several, as in GSE1456-GPL96.
           type: string
           pattern: "^[Gg][Ss][Ee][0-9]+(-[Gg][Pp][Ll][0-9]+)?$"
-        openml:
+        openml: &openml
           description: The number of an OpenML dataset.
           type: integer
           minimum: 1
-        url:
+        url: &url
           description: An http or https address that ends in the file's name.
           type: string
           pattern: "^https?://"
-        sha256:
+        sha256: &sha256
           description: The 64 hexadecimal digits of the download's SHA-256.
           type: string
           pattern: "^[0-9a-fA-F]{64}$"
-        samples:
+        samples: &samples
           description: A sample sheet or CLS file, relative to the config file.
           type: string
         classes:
@@ -41,10 +41,10 @@ properties:
           minItems: 2
           maxItems: 2
           items: {type: [string, number]}
-        id:
+        id: &id
           description: The name of the column of IDs, which are the features' if samples are in columns.
           type: [string, number]
-        exclude:
+        exclude: &exclude
           description: A list of columns, features or samples to leave out, as in [site].
           type: array
           items: {type: [string, number]}
@@ -52,38 +52,38 @@ properties:
           description: A list of columns that are features after all, whatever their name or place, as in [AGE].
           type: array
           items: {type: [string, number]}
-        quantity:
+        quantity: &quantity
           description: Which of each sample's several columns to read, as in MaxLFQ Intensity.
           type: string
-        long:
+        long: &long
           description: "The columns of a long table's sample, feature and value, as in [SampleID, Assay, NPX]."
           type: array
           minItems: 3
           maxItems: 3
           items: {type: [string, number]}
-        missing:
+        missing: &missing
           description: A list of more words for a missing value, as in [ND].
           type: array
           items: {type: [string, number]}
         names:
           description: A column of the file, or an annotation file, with labels to show beside the feature IDs.
           type: string
-        samples_in:
+        samples_in: &samples_in
           description: Where the samples are.
           enum: [rows, columns]
-        worksheet:
+        worksheet: &worksheet
           description: The name of a worksheet.
           type: [string, number]
-        decimal:
+        decimal: &decimal
           description: The decimal mark, in quotes.
           enum: [".", ","]
-        log:
+        log: &log
           description: Whether to take log2(x + 1), or log2(x) if zero means missing.
           type: boolean
-        zero_is_missing:
+        zero_is_missing: &zero_is_missing
           description: Whether a zero is a missing value. By default only in MaxQuant files.
           type: boolean
-        label:
+        label: &label
           description: The name of the class column.
           type: [string, number]
         positive:
@@ -92,6 +92,39 @@ properties:
         group:
           description: The name of a column, such as the patient, whose samples must stay together.
           type: [string, number]
+        prepare:
+          description: Whether values are scaled, logged, filled and clipped inside each fold, or only filled.
+          enum: [auto, none]
+        batch:
+          description: The column of batches, or none. By default, one named like a batch, plate, site or centre.
+          type: [string, number]
+        covariates:
+          description: A list of clinical columns, as in [age, sex].
+          type: array
+          items: {type: [string, number]}
+        validation:
+          description: "Another cohort to test the model on, as in {path: berlin.csv, samples: sheet.csv}."
+          type: object
+          additionalProperties: false
+          properties:
+            path: *path
+            geo: *geo
+            openml: *openml
+            url: *url
+            sha256: *sha256
+            samples: *samples
+            label: *label
+            id: *id
+            exclude: *exclude
+            quantity: *quantity
+            long: *long
+            missing: *missing
+            samples_in: *samples_in
+            worksheet: *worksheet
+            decimal: *decimal
+            log: *log
+            zero_is_missing: *zero_is_missing
+            recentre: {description: Whether to align the cohort to the training values., type: boolean}
         published:
           description: Where to get the file, shown when it is missing.
           type: string
@@ -146,8 +179,14 @@ properties:
     properties:
       selector: {description: The name of one of the study's selectors., type: string}
       learner: {description: The name of one of the study's learners., type: string}
+      size: {description: Give the panel's number of features., type: integer, minimum: 1}
+      specificity:
+        description: Give the specificity for the cut-off as a share, as in 0.9.
+        type: number
+        exclusiveMinimum: 0
+        exclusiveMaximum: 1
       max_features:
-        description: The most features, on average over the folds, of a method that counts as small.
+        description: The most features that the signature may have.
         type: integer
         minimum: 1
         default: 50

@@ -20,21 +20,27 @@ from foldsift.jobs.config import FROM_COMMAND_LINE, RESERVED, load_config, nearb
 from foldsift.jobs.folder import STATE
 from foldsift.readers.kinds import name_of
 
-# What `foldsift run DATA` compares.
-COMPARISON = {
-    "selectors": [
-        "greedy-knn", "greedy-logistic", "greedy-bayes", "ttest", "lasso", "consensus", "join", "ensemble", "all",
-    ],
-    "learners": ["knn", "logistic", "bayes", "ridge", "svm"],
-}  # fmt: skip
+# What `foldsift run DATA` compares, and what --full adds.
+USUAL: dict[str, Any] = {
+    "selectors": ["panel", "ttest", "lasso", "all", "greedy-bayes", "ensemble"],
+    "learners": ["lda", "ridge"],
+    "difficulty": False,
+}
+FULL = {
+    "selectors": [*USUAL["selectors"], "greedy-knn", "greedy-logistic", "consensus", "join"],
+    "learners": ["lda", "ridge", "knn", "logistic", "bayes", "svm"],
+    "difficulty": True,
+}
 
 
-def study_of(source: dict[str, Any]) -> dict[str, Any]:
+def study_of(source: dict[str, Any], full: bool) -> dict[str, Any]:
     """The config of `foldsift run DATA`."""
     origin = next(iter(source.values()))
     name = name_of(f"openml-{origin}" if "openml" in source else origin)
     datasets = {"data" if name.casefold() in RESERVED else name: source}
-    return {"datasets": load_config({"datasets": datasets})["datasets"], "save_config": True} | COMPARISON
+    return {"datasets": load_config({"datasets": datasets})["datasets"], "save_config": True} | (
+        FULL if full else USUAL
+    )
 
 
 def _read(configfile: Path) -> dict[str, Any]:

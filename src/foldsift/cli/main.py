@@ -19,6 +19,8 @@ CLASS_OPTIONS = [
     click.option(
         "--group", metavar="COLUMN", help="A column, such as the patient, whose samples stay together; or none."
     ),
+    click.option("--batch", metavar="COLUMN", help="The batch column, or none.  [default: one named like it]"),
+    click.option("--covariates", multiple=True, metavar="A,B", help="Clinical columns, such as age,sex."),
 ]
 READER_OPTIONS = [
     click.option("--label", metavar="COLUMN", help="The class column, here or in the sample sheet.  [default: class]"),
@@ -54,6 +56,8 @@ def source_of(data: str, options: dict[str, Any]) -> dict[str, Any]:
         origin = {"url": data}
     else:
         raise InputError(f"{data}: there is no such file. Give a path, a GEO series (GSE1456), openml:ID or a URL.")
+    if options.get("covariates"):
+        options = options | {"covariates": [name.strip() for text in options["covariates"] for name in text.split(",")]}
     return origin | given(options)
 
 
@@ -82,16 +86,22 @@ def commands() -> None:
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[DATA] [SNAKEMAKE OPTIONS]...")
 @click.option("--configfile", metavar="FILE", help="Run this config instead of DATA.")
 @click.option("--out", metavar="DIR", help="The results folder.  [default: results]")
-@click.option("--overwrite", is_flag=True, help="Replace the results of another study in that folder.")
+@click.option("--overwrite", is_flag=True, default=None, help="Replace the results of another study in that folder.")
 @click.option("--folds", type=int, metavar="N", help="The folds of the cross-validation.  [default: 5]")
 @click.option(
     "--permutations", type=int, metavar="N", help="Repeat the study on N shuffles of the labels, for a p-value."
 )
+@click.option("--size", type=int, metavar="N", help="The panel's size.  [default: the smallest that does as well]")
+@click.option("--specificity", type=float, metavar="SHARE", help="Cut off here.  [default: equal to the sensitivity]")
+@click.option("--full", is_flag=True, help="Add every wrapper and learner, and rate the difficulty.")
+@click.option("--prepare", type=click.Choice(["auto", "none"]), help="Scale, log, fill and clip.  [default: auto]")
+@click.option("--validation", metavar="DATA", help="Another cohort, to test the final model on.")
+@click.option("--validation-samples", metavar="SHEET", help="Its sample sheet, if it has one of its own.")
+@click.option(
+    "--recentre", is_flag=True, default=None, help="Align that cohort, from another platform, to the training values."
+)
 @with_options(CLASS_OPTIONS + READER_OPTIONS)
-def run(
-    arguments: tuple[str, ...], configfile: str | None, out: str | None, overwrite: bool, folds: int | None,
-    permutations: int | None, **options: Any,
-) -> None:  # fmt: skip
+def run(arguments: tuple[str, ...], configfile: str | None, full: bool, **options: Any) -> None:
     """Run a study on DATA: a file, a folder of spectra, a GEO series, openml:ID or a URL.
 
     The config is written beside the results, to edit and run again with --configfile.
@@ -100,11 +110,20 @@ def run(
     from foldsift.cli.launch import launch, snakemake_options, study_of
 
     parser, snakemake = snakemake_options(list(arguments))
-    settings = given({"output": out, "overwrite": overwrite or None, "permutations": permutations})
-    settings |= {"outer": {"folds": folds}} if folds is not None else {}
+
+    def taken(**names: str) -> dict[str, Any]:
+        """These options, under their keys in a config."""
+        return given({key: options.pop(name) for key, name in names.items()})
+
+    settings = taken(output="out", overwrite="overwrite", permutations="permutations")
+    sections = {"outer": taken(folds="folds"), "signature": taken(size="size", specificity="specificity")}
+    settings |= {key: section for key, section in sections.items() if section}
+    if (cohort := taken(samples="validation_samples", recentre="recentre")) and not options["validation"]:
+        raise InputError("--validation-samples and --recentre describe the cohort that --validation names.")
+    options["validation"] = options["validation"] and source_of(options["validation"], cohort)
     if not configfile and snakemake.targets:
-        settings = study_of(source_of(snakemake.targets.pop(0), options)) | settings
-    elif given(options):
+        settings = study_of(source_of(snakemake.targets.pop(0), options), full) | settings
+    elif given(options) or full:
         raise InputError(
             "Options such as --label describe DATA, which must come first. With --configfile, put them in that file."
         )
@@ -129,11 +148,12 @@ def inspect(data: str, as_json: bool, **options: Any) -> None:
 @commands.command()
 @click.argument("model")
 @click.argument("data")
+@click.option("--recentre", is_flag=True, help="Align a whole cohort from another platform to the training values.")
 @with_options(READER_OPTIONS)
-def predict(model: str, data: str, **options: Any) -> None:
-    """Score the samples in DATA with MODEL, a run's model.json. Prints sample, score and class as TSV.
+def predict(model: str, data: str, recentre: bool, **options: Any) -> None:
+    """Score the samples in DATA with MODEL, a run's model.json. Prints sample, score, class and probability as TSV.
 
-    Features are matched by ID, and transformed as in training. If DATA has labels, the AUC goes to stderr.
+    Features are matched by ID, and transformed as in training. If DATA has labels, how well it did goes to stderr.
     """
     import pandas as pd
 
@@ -142,10 +162,9 @@ def predict(model: str, data: str, **options: Any) -> None:
     from foldsift.study import prediction
 
     source = resolve(source_of(data, options))
-    scored = prediction.predict(model, source.pop("path"), **source)
-    click.echo(
-        to_tsv(pd.DataFrame({"sample": scored.samples, "score": scored.scores, "class": scored.classes})), nl=False
-    )
+    scored = prediction.predict(model, source.pop("path"), recentre=recentre, **source)
+    columns = {"sample": scored.samples, "score": scored.scores, "class": scored.classes}
+    click.echo(to_tsv(pd.DataFrame(columns | {"probability": scored.probabilities})), nl=False)
     for note in scored.notes:
         click.echo(note, err=True)
 

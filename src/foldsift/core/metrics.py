@@ -17,9 +17,38 @@ def auc_from_errors(y: NDArray, errors: int) -> float:
     return (halves - errors) / halves
 
 
-def auc(y: NDArray, scores: NDArray) -> float:
+def strata_of(y: NDArray, batches: NDArray | None) -> list[tuple[NDArray, NDArray]]:
+    """The positives' and the negatives' rows in each batch that has both."""
+    batches = np.zeros(len(y), int) if batches is None else batches
+    found = [[np.flatnonzero((batches == batch) & (y == code)) for code in (1, 0)] for batch in np.unique(batches)]
+    return [(positives, negatives) for positives, negatives in found if len(positives) and len(negatives)]
+
+
+def weighted_aucs(y: NDArray, scores: NDArray, weights: NDArray, batches: NDArray | None = None) -> NDArray:
+    """Every held-out AUC comes from here: one for each column of weights[sample, draw], over scores[repeat, sample].
+
+    Only samples of one batch are compared. With no such pair, it is NaN. Equal counts give exactly equal AUCs.
+    """
+    won, pairs = np.zeros((2, weights.shape[1]))
+    for positives, negatives in strata_of(y, batches):
+        of_positives, below = weights[positives], np.zeros((len(negatives) + 1, weights.shape[1]))
+        for repeat in scores:
+            order = negatives[repeat[negatives].argsort()]
+            np.cumsum(weights[order], axis=0, out=below[1:])
+            for side in ("left", "right"):
+                won += np.einsum("ij,ij->j", of_positives, below[repeat[order].searchsorted(repeat[positives], side)])
+        pairs += of_positives.sum(axis=0) * below[-1]
+    return won / np.where(pairs > 0, 2 * len(scores) * pairs, np.nan)
+
+
+def mean_auc(y: NDArray, scores: NDArray, batches: NDArray | None = None) -> float:
+    """Over the repeats in scores[repeat, sample]."""
+    return float(weighted_aucs(y, scores, np.ones((len(y), 1)), batches)[0])
+
+
+def auc(y: NDArray, scores: NDArray, batches: NDArray | None = None) -> float:
     """The chance that a positive outscores a negative; a tie counts half."""
-    return auc_from_errors(y, ranking_errors(y, scores))
+    return mean_auc(y, scores[None], batches)
 
 
 def ranking_scores(classifier: Any, X: NDArray) -> NDArray:
@@ -29,9 +58,3 @@ def ranking_scores(classifier: Any, X: NDArray) -> NDArray:
     if hasattr(classifier, "predict_proba"):
         return np.asarray(classifier.predict_proba(X)[:, 1], float)
     return np.asarray(classifier.predict(X), float)
-
-
-def mean_auc(y: NDArray, scores: NDArray) -> float:
-    """Over the repeats in scores[repeat, sample]. Equal counts of errors give exactly equal means."""
-    halves = 2 * int(np.sum(y == 1)) * int(np.sum(y == 0)) * len(scores)
-    return (halves - sum(ranking_errors(y, repeat) for repeat in scores)) / halves

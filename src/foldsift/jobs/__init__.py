@@ -7,12 +7,28 @@ from foldsift.jobs.batches import batch, plan_batch
 from foldsift.jobs.checking import check
 from foldsift.jobs.conclusions import headline, signature
 from foldsift.jobs.data import fetch, read
-from foldsift.jobs.folds import chains, evaluate, select, split
+from foldsift.jobs.folds import chains, evaluate, prepare, select, split
 from foldsift.jobs.gathering import gather
 from foldsift.jobs.permutations import permute
 from foldsift.jobs.summary import report, tables
+from foldsift.jobs.validation import validate
 
 __all__ = [
-    "batch", "chains", "check", "evaluate", "fetch", "gather", "headline", "permute", "plan_batch", "read", "report",
-    "select", "signature", "split", "tables",
+    "batch",
+    "chains",
+    "check",
+    "evaluate",
+    "fetch",
+    "gather",
+    "headline",
+    "permute",
+    "plan_batch",
+    "prepare",
+    "read",
+    "report",
+    "select",
+    "signature",
+    "split",
+    "tables",
+    "validate",
 ]  # fmt: skip

@@ -20,13 +20,13 @@ from foldsift.jobs.logs import job
 from foldsift.jobs.records import read_record, write_record
 from foldsift.study.design import Design
 
-RULES = ("split", "chains", "select", "evaluate", "rate_difficulty", "permute")
+RULES = ("split", "prepare", "chains", "select", "evaluate", "rate_difficulty", "permute")
 MOST_JOBS, JOBS_IN_A_BATCH = 8000, 500
 IN_BATCH = "FOLDSIFT_IN_BATCH"  # the run that submitted it looks after the folder and the stamps
 
 
 def _jobs_in_a_fold(design: Design) -> int:
-    return 1 + len(design.searches) + len(design.selectors) + len(design.pairs) + len(design.raters)
+    return 2 + len(design.searches) + len(design.selectors) + len(design.pairs) + len(design.raters)
 
 
 def is_large(design: Design, n_datasets: int) -> bool:
@@ -58,23 +58,9 @@ def batch(plan: str, threads: int, out: str) -> None:
     order = read_record(plan)
     with tempfile.TemporaryDirectory() as scratch:
         (config := Path(scratch) / "batch.yaml").write_text(yaml.safe_dump(order["config"], sort_keys=False), "utf-8")
-        options: list[Any] = [
-            "--snakefile",
-            bundle.ROOT / "Snakefile",
-            "--workflow-profile",
-            bundle.ROOT / "profiles/default",
-        ]
-        options += [
-            "--configfile",
-            config,
-            "--cores",
-            str(threads),
-            "--allowed-rules",
-            *RULES,
-            "--no-hooks",
-            "--quiet",
-            "all",
-        ]
+        options: list[Any] = ["--snakefile", bundle.ROOT / "Snakefile", "--configfile", config]
+        options += ["--workflow-profile", bundle.ROOT / "profiles/default", "--cores", str(threads)]
+        options += ["--allowed-rules", *RULES, "--no-hooks", "--quiet", "all"]
         options += ["--profile", "none", *(["--forcerun", *order["forced"]] if order["forced"] else [])]
         command = [sys.executable, "-m", "snakemake", *options, "--", *order["targets"]]
         done = subprocess.run(command, env=os.environ | {IN_BATCH: "1"}, capture_output=True, text=True)

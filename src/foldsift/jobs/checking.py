@@ -12,19 +12,22 @@ from foldsift.jobs.logs import job, say
 from foldsift.jobs.records import load_dataset, write_record
 from foldsift.jobs.stamps import Stamp, dataset_and_receipt
 from foldsift.study.procedure import require_splittable
+from foldsift.study.validation import read_cohort
 
 
 @job
 def check(config: Config, stamps: list[Stamp], root: Path, out: str) -> None:
     design, problems = config.design, []
-    changed = {stamp.name for stamp in stamps if stamp.kind == "dataset"}
+    new = {(stamp.kind, stamp.name) for stamp in stamps}
     for name, source in config["datasets"].items():
         dataset, receipt = dataset_and_receipt(root, name)
         try:
-            is_current = name not in changed and was_read(source, dataset, receipt)
+            is_current = ("dataset", name) not in new and was_read(source, dataset, receipt)
             data = load_dataset(dataset) if is_current else read_source(name, source)
             with located(f"Dataset {name!r} ({origin_of(source)})"):
                 require_splittable(data, design.seed, design.settings["outer"]["repeats"], design.n_folds)
+                if "validation" in source and not (is_current and ("validation", name) not in new):
+                    read_cohort(data, source["validation"], source.get("samples"))
             say(_in_brief(name, data))
         except InputError as error:
             problems.append(str(error))

@@ -1,5 +1,7 @@
 """One dataset's best method, signature and model."""
 
+from collections.abc import Mapping
+
 from foldsift.core.files import write_file
 from foldsift.jobs.gathering import gathered
 from foldsift.jobs.logs import job
@@ -7,17 +9,20 @@ from foldsift.jobs.records import load_dataset, read_record, write_record
 from foldsift.report.formats import to_tsv
 from foldsift.study import conclusions
 from foldsift.study.design import Design
+from foldsift.study.headline import headline as pick_methods
 from foldsift.study.scores import FoldRecords
 
 
 @job
 def headline(dataset: str, folds: str, design: Design, out: str) -> None:
-    write_record(out, conclusions.headline(load_dataset(dataset), design, FoldRecords(**gathered(folds))))
+    write_record(out, pick_methods(load_dataset(dataset), design, FoldRecords(**gathered(folds))))
 
 
 @job
-def signature(dataset: str, folds: str, headline: str, design: Design, record: str, table: str, model: str) -> None:
+def signature(dataset: str, folds: str, headline: str, design: Design, outputs: Mapping[str, str]) -> None:
     found = conclusions.signature(load_dataset(dataset), design, FoldRecords(**gathered(folds)), read_record(headline))
-    write_file(table, to_tsv(found.table))
-    found.model.save(model)
-    write_record(record, found.to_record())
+    write_file(outputs["table"], to_tsv(found.table))
+    write_file(outputs["samples"], to_tsv(found.samples))
+    write_file(outputs["formula"], found.record["formula"])
+    found.model.save(outputs["model"])
+    write_record(outputs["record"], found.record)

@@ -20,7 +20,19 @@ RESERVED = {"tables", "figures", "logs", "report.html", "provenance.json", "conf
 SAFE_NAME = re.compile(r"[^\s.\\/{}\x00-\x1f]([^\\/{}\x00-\x1f]*[^\s\\/{}\x00-\x1f])?")
 FROM_COMMAND_LINE = "command-line.yaml"  # how `foldsift run` hands its options to Snakemake
 OF_ONE_RUN = ("output", "overwrite", "save_config")
-NAMING_KEYS = ("label", "positive", "classes", "group", "id", "include", "exclude", "long", "missing")
+NAMING_KEYS = (
+    "label",
+    "positive",
+    "classes",
+    "group",
+    "id",
+    "include",
+    "exclude",
+    "long",
+    "missing",
+    "batch",
+    "covariates",
+)
 REMOTE_KEYS = ("geo", "openml", "url")
 
 
@@ -46,7 +58,8 @@ class Config:
 
     @property
     def data_files(self) -> list[Path]:
-        return [path for source in self["datasets"].values() for path in files_of(source).values()]
+        entries = [entry for source in self["datasets"].values() for entry in with_validation(source)]
+        return [path for entry in entries for path in files_of(entry).values()]
 
     @property
     def of_results(self) -> dict[str, Any]:
@@ -59,7 +72,7 @@ class Config:
     def as_saved(self, folder: Path) -> str:
         """The text of a config file in the output folder that repeats this run, wherever that folder is copied."""
         settings = {key: copy.deepcopy(value) for key, value in self.resolved.items() if key not in OF_ONE_RUN}
-        for source in settings["datasets"].values():
+        for source in (entry for given in settings["datasets"].values() for entry in with_validation(given)):
             source |= {
                 key: os.path.relpath(path, folder.resolve()) for key, path in files_of(source).items() if key in source
             }
@@ -148,24 +161,36 @@ def _check_names(names: list[str], where: str, reserved: set[str]) -> None:
 
 
 def _datasets(given: dict[Any, dict[str, Any]], files: list[Path]) -> tuple[dict[str, dict[str, Any]], set[str]]:
-    relative = set()
     _check_names([str(name) for name in given], "datasets", RESERVED)
     by_file = [(file, (yaml.safe_load(file.read_bytes()) or {}).get("datasets") or {}) for file in files]
-    given = {name: dict(source) for name, source in given.items()}  # YAML anchors can share one mapping
-    for name, source in given.items():
-        if sum(key in source for key in ("path", *REMOTE_KEYS)) != 1:
-            raise InputError(f"datasets.{name}: give exactly one of path, geo, openml and url.")
-        if "path" in source and "sha256" in source:
-            raise InputError(f"datasets.{name}: sha256 checks a download. Remove it, or give a url instead of path.")
-        for key in {*PATH_KEYS, "names"} & set(source):
-            homes = [file.parent for file, found in by_file if (found.get(name) or {}).get(key) == source[key]]
-            path = Path(source[key]).expanduser()
-            whole = os.path.normpath((homes or [Path()])[-1].resolve() / path)
-            if key in PATH_KEYS or Path(whole).is_file():  # `names` may also be a column
-                source[key] = whole
-                relative |= set() if path.is_absolute() else {whole}
-        for key in {"label", "positive", "group", "id", "worksheet"} & set(source):
-            source[key] = str(source[key])
-        for key in {"classes", "exclude", "include", "long", "missing"} & set(source):
-            source[key] = [str(item) for item in source[key]]
-    return {str(name): source for name, source in given.items()}, relative
+    resolved, relative = {}, set[str]()
+    for name, entry in given.items():
+        written = [(file.parent, found.get(name) or {}) for file, found in by_file]
+        source = resolved[str(name)] = _source(entry, f"datasets.{name}", written, relative)
+        if "validation" in source:
+            written = [(home, found.get("validation") or {}) for home, found in written]
+            source["validation"] = _source(source["validation"], f"datasets.{name}.validation", written, relative)
+    return resolved, relative
+
+
+def _source(entry: dict[str, Any], place: str, written: list[tuple[Path, dict]], relative: set[str]) -> dict[str, Any]:
+    """`written` has this entry as each config file gives it, with that file's folder."""
+    source = dict(entry)  # YAML anchors can share one mapping
+    if sum(key in source for key in ("path", *REMOTE_KEYS)) != 1:
+        raise InputError(f"{place}: give exactly one of path, geo, openml and url.")
+    if "path" in source and "sha256" in source:
+        raise InputError(f"{place}: sha256 checks a download. Remove it, or give a url instead of path.")
+    for key in {*PATH_KEYS, "names"} & set(source):
+        homes, path = [home for home, found in written if found.get(key) == source[key]], Path(source[key]).expanduser()
+        whole = os.path.normpath((homes or [Path()])[-1].resolve() / path)
+        if key in PATH_KEYS or Path(whole).is_file():  # `names` may also be a column
+            source[key] = whole
+            relative |= set() if path.is_absolute() else {whole}
+    for key in {*NAMING_KEYS, "worksheet"} & set(source):
+        source[key] = [*map(str, source[key])] if isinstance(source[key], list) else str(source[key])
+    return source
+
+
+def with_validation(source: dict[str, Any]) -> list[dict[str, Any]]:
+    """A dataset's entry, and that of its validation cohort if it has one."""
+    return [source, *([source["validation"]] if "validation" in source else [])]

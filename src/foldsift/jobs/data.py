@@ -35,7 +35,9 @@ def read(name: str, source: Source, dataset: str, description: str, receipt: str
 def read_source(name: str, source: Source) -> Dataset:
     """`check` reads a dataset just before `read` does, so the last few are remembered."""
     with located(f"Dataset {name!r}"):
-        return _read(json.dumps(source), json.dumps(checksums(source)))
+        return _read(
+            json.dumps({key: source[key] for key in source if key != "validation"}), json.dumps(checksums(source))
+        )
 
 
 @lru_cache(maxsize=4)

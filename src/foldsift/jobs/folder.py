@@ -13,6 +13,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from foldsift.core.errors import InputError, listing
 from foldsift.core.files import checksum, write_file
+from foldsift.report.figures import OF_A_DATASET
 
 STATE, LEDGER, LOCK, SAVED_CONFIG = ".state", ".state/files.json", ".state/lock", "config.yaml"
 ELSEWHERE = "or choose another folder with --out (in a config, output)"
@@ -159,12 +160,14 @@ class Folder:
 
 
 _ORIGINS = ("path", "geo", "openml", "url")
-_FIGURES = r"(methods|roc|permutations|optimism|search|frequency|signature|spectrum)\.(svg|pdf|tsv)"
+_FIGURES = rf"({'|'.join(OF_A_DATASET)}|frequency|search|signature)\.(svg|pdf|tsv)"
 _DATASET_FILES = (
     r"(splits|chains|selections|evaluations|difficulty|permutations)/.*\.(json|log)|"
-    rf"(download|dataset|headline|signature|model)\.(json|log)|dataset\.npz|{_FIGURES}"
+    rf"(download|dataset|headline|signature|model|validation)\.(json|log)|"
+    rf"samples\.tsv|formula\.txt|preparations/.*\.(npz|log)|dataset\.npz|{_FIGURES}"
 )
 _STUDY_FILES = (
     r"report\.html|provenance\.json|figures/overall\.(svg|pdf|tsv)|tables/(auc|difficulty|headline|signatures|"
-    r"stability|friedman|datasets|overall|by_difficulty|by_balance|methods)\.(tsv|md|tex)"
+    r"stability|friedman|datasets|overall|by_difficulty|by_balance|methods|"
+    r"sizes|baselines|batches|comparisons|cutoffs|validation)\.(tsv|md|tex)"
 )

@@ -1,13 +1,26 @@
 """The steps of one fold."""
 
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from foldsift.core.files import creating
 from foldsift.jobs.logs import job
 from foldsift.jobs.records import load_dataset, read_record, write_record
+from foldsift.methods.preparation import Preparation
 from foldsift.methods.registry import Spec
 from foldsift.study import procedure
 
+Inputs = Mapping[str, Any]  # a rule's named inputs: dataset, split, and preparation unless that is `none`
 
-def _fold(dataset: str, split: str) -> procedure.Fold:
-    return procedure.Fold(load_dataset(dataset), read_record(split))
+
+def _fold(inputs: Inputs) -> procedure.Fold:
+    preparation = None
+    if inputs["preparation"]:
+        with np.load(inputs["preparation"]) as stored:
+            preparation = Preparation(**{key: value[()] for key, value in stored.items()})
+    return procedure.Fold(load_dataset(inputs["dataset"]), read_record(inputs["split"]), preparation)
 
 
 @job
@@ -17,15 +30,22 @@ def split(dataset: str, seed: int, place: tuple[int, int], n_folds: int, out: st
 
 
 @job
-def chains(dataset: str, split: str, search: Spec, out: str) -> None:
-    write_record(out, _fold(dataset, split).search(search))
+def prepare(dataset: str, split: str, out: str) -> None:
+    with creating(out) as file:
+        np.savez(file, **vars(procedure.Fold(load_dataset(dataset), read_record(split)).training.preparation))
 
 
 @job
-def select(dataset: str, split: str, chains: str | None, selector: Spec, out: str) -> None:
-    write_record(out, _fold(dataset, split).select(selector, read_record(chains) if chains else None))
+def chains(inputs: Inputs, search: Spec, out: str) -> None:
+    write_record(out, _fold(inputs).search(search))
 
 
 @job
-def evaluate(dataset: str, split: str, selection: str | None, learner: Spec, out: str) -> None:
-    write_record(out, _fold(dataset, split).evaluate(learner, read_record(selection) if selection else None))
+def select(inputs: Inputs, selector: Spec, out: str) -> None:
+    write_record(out, _fold(inputs).select(selector, read_record(inputs["chains"]) if inputs["chains"] else None))
+
+
+@job
+def evaluate(inputs: Inputs, learner: Spec, out: str) -> None:
+    selection = inputs.get("selection")
+    write_record(out, _fold(inputs).evaluate(learner, read_record(selection) if selection else None))

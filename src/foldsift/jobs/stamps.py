@@ -16,7 +16,7 @@ from foldsift.core.bundle import PACKAGE
 from foldsift.core.files import checksum, on_disk, write_file
 from foldsift.jobs.code import code_of, code_of_method
 from foldsift.jobs.config import Config
-from foldsift.jobs.data import was_read
+from foldsift.jobs.data import checksums, was_read
 from foldsift.jobs.folder import SAVED_CONFIG
 from foldsift.jobs.records import read_record
 from foldsift.readers.kinds import files_of
@@ -73,11 +73,21 @@ def stamps_of(config: Config) -> dict[tuple[str, str], Stamp]:
     for name, source in config["datasets"].items():
         # A file's format counts, and not where it lies.
         formats = {key: "".join(path.suffixes).lower() for key, path in files_of(source).items()}
-        reading = {**source, **formats, "code": code_of("foldsift.readers") | code_of("foldsift.jobs.data")}
+        reading = {
+            **{key: source[key] for key in source if key != "validation"},
+            **formats,
+            "code": code_of("foldsift.readers") | code_of("foldsift.jobs.data"),
+        }
         wanted = {"signature": design.settings["signature"], "code": code_of("foldsift.jobs.conclusions")}
-        conclusions = [f"{on_disk(name)}/{file}" for file in ("headline.json", "signature.", "model.json")]
+        conclusions = [
+            f"{on_disk(name)}/{file}"
+            for file in ("headline.json", "signature.", "model.json", "samples.tsv", "formula.txt", "validation.json")
+        ]
         stamps += [Stamp("dataset", name, reading, conclusions + SUMMARIES)]
         stamps += [Stamp("conclusions", name, grid | wanted, conclusions)]
+        if cohort := source.get("validation"):
+            content = {**cohort, **checksums(cohort), "code": code_of("foldsift.jobs.validation")}
+            stamps += [Stamp("validation", name, content, [f"{on_disk(name)}/validation.json", *SUMMARIES])]
 
     summary = {"rests on": [stamp.path for stamp in stamps], "config": config.of_results, "versions": versions()}
     summary |= {"code": code_of("foldsift.jobs.summary"), "page": checksum(PACKAGE / "report/page.html")}

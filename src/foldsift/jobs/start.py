@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from foldsift.core.errors import InputError
 from foldsift.jobs.batches import IN_BATCH
-from foldsift.jobs.config import Config, as_inputs, load_config
+from foldsift.jobs.config import Config, as_inputs, load_config, with_validation
 from foldsift.jobs.console import Console
 from foldsift.jobs.guard import Guard, refuse
 from foldsift.jobs.stamps import Stamp, new_stamps
@@ -59,7 +59,7 @@ def watch(
     if not workflow.modifier.is_main_snakefile():
         return None
     for name, source in config["datasets"].items():
-        for path in as_inputs(source, config):
+        for path in (path for entry in with_validation(source) for path in as_inputs(entry, config)):
             if not Path(path).exists() and not any(rule.is_producer(path) for rule in workflow.rules):
                 where = config.published.get(name)
                 advice = f"Get it from: {where}" if where else "A path in a config file is relative to that file."

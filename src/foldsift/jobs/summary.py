@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from foldsift.core.files import write_file
+from foldsift.core.files import on_disk, write_file
 from foldsift.jobs.gathering import gathered
 from foldsift.jobs.logs import job
 from foldsift.jobs.records import FORMAT, load_dataset, read_record, write_record
@@ -29,6 +29,7 @@ def table_files(names: list[str]) -> list[str]:
 
 
 def _results(inputs: Paths, design: Design, names: list[str]) -> Results:
+    validations = {Path(path).parent.name: read_record(path) for path in inputs["validations"]}
     outcomes = {
         name: Outcome(
             read_record(inputs["descriptions"][i]),
@@ -37,6 +38,7 @@ def _results(inputs: Paths, design: Design, names: list[str]) -> Results:
             gathered(inputs["permutations"][i]) if inputs["permutations"] else [],
             read_record(inputs["headlines"][i]),
             read_record(inputs["signatures"][i]),
+            validations.get(on_disk(name)),
         )
         for i, name in enumerate(names)
     }

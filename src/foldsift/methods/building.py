@@ -66,17 +66,21 @@ def build(spec: Spec, seed: int) -> Any:
     return estimator
 
 
-def fitted_copy(estimator: Any, X: NDArray, y: NDArray, groups: ArrayLike | None) -> Any:
+def fitted_copy(estimator: Any, X: NDArray, y: NDArray, groups: ArrayLike | None, **extra: Any) -> Any:
     """Groups reach it through `fit`, or else as ready splits in place of a `cv` that is only a count."""
-    estimator = clone(estimator)
+    estimator, extra = clone(estimator), taken_by(type(estimator).fit, extra) if is_built_in(estimator) else {}
     if groups is None or len(np.unique(groups)) == len(y):
-        return estimator.fit(X, y)
+        return estimator.fit(X, y, **extra)
     cv: Any = "own" if is_built_in(estimator) else estimator.get_params(deep=False).get("cv", "none")
     if cv is None or isinstance(cv, Integral):
         estimator.set_params(cv=stratified_splits(y, groups, int(cv or 5), 0))
     elif hasattr(cv, "get_n_splits"):
         estimator.set_params(cv=list(cv.split(X, y, groups)))
-    return estimator.fit(X, y, **{"groups": groups} if "groups" in parameters_of(type(estimator).fit) else {})
+    return estimator.fit(X, y, **extra, **taken_by(type(estimator).fit, {"groups": groups}))
+
+
+def taken_by(function: Any, arguments: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in arguments.items() if name in parameters_of(function)}
 
 
 def exclusively(estimator: Any) -> AbstractContextManager:

@@ -10,6 +10,7 @@ LEARNERS: dict[str, Spec] = {
     "bayes": {"use": "foldsift.methods.learners.bayes.NaiveBayes"},
     "svm": {"use": "foldsift.methods.learners.svm.LinearSVM"},
     "ridge": {"use": "foldsift.methods.learners.ridge.Ridge"},
+    "lda": {"use": "foldsift.methods.learners.lda.LDA"},
     "mlp": {"use": "foldsift.methods.learners.mlp.MLP"},
     "svm-platt": {"use": "foldsift.methods.learners.svm_platt.PlattSVM"},
     "c45": {"use": "foldsift.methods.learners.c45.C45"},
@@ -21,6 +22,7 @@ NO_SELECTION = "all"
 
 SELECTORS: dict[str, Spec] = {
     "all": {"use": NO_SELECTION},
+    "panel": {"use": "foldsift.methods.selectors.panel.Panel"},
     "greedy": {"use": GREEDY},
     "greedy-knn": {"use": GREEDY, "estimator": LEARNERS["knn"]},
     "greedy-logistic": {"use": GREEDY, "estimator": LEARNERS["logistic"]},
@@ -35,3 +37,4 @@ SELECTORS: dict[str, Spec] = {
 }
 
 DIFFICULTY_LEARNERS = ("knn", "mlp", "bayes", "svm-platt", "c45", "c45-unpruned")
+PANEL_SIZES = (1, 2, 3, 5, 8, 10, 15, 20, 30)  # the plain name `panel` stands for all of these

@@ -38,11 +38,13 @@ class Committee:
     positive_is_commoner: bool
 
     @classmethod
-    def fit(cls, learner: Any, subsets: list[NDArray], X: NDArray, y: NDArray, groups: ArrayLike | None = None) -> Self:
+    def fit(
+        cls, learner: Any, subsets: list[NDArray], X: NDArray, y: NDArray, groups: ArrayLike | None = None, **extra: Any
+    ) -> Self:
         subsets = [subset for subset in subsets if len(subset)]
         return cls(
             subsets,
-            [fitted_copy(learner, columns_of(X, subset), y, groups) for subset in subsets],
+            [fitted_copy(learner, columns_of(X, subset), y, groups, **extra) for subset in subsets],
             neutral=0.0 if hasattr(learner, "decision_function") else 0.5,
             has_probabilities=hasattr(learner, "predict_proba"),
             positive_is_commoner=bool(y.mean() > 0.5),

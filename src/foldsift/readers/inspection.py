@@ -37,6 +37,8 @@ def inspect_file(path: Path, options: Options) -> dict[str, Any]:
             or options.positive
             or options.classes
             or options.group
+            or options.batch
+            or options.covariates
             or (options.label and not values)
         ):
             raise

@@ -8,18 +8,23 @@ from numpy.typing import NDArray
 
 from foldsift.core.errors import InputError, listing
 from foldsift.readers import names, vocabulary
-from foldsift.readers.options import Options
+from foldsift.readers.options import Options, Sheet
 from foldsift.readers.table import Table
 
 MOST_CLASSES = 12
+NUMBER = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
 
 
 def annotation(table: Table, name: str) -> list[str] | None:
+    return column(table.annotations, name)
+
+
+def column(annotations: Sheet, name: str) -> list[str] | None:
     """Its values with one spelling each, and '' where blank."""
-    titles = list(table.annotations)
+    titles = list(annotations)
     if (index := names.find(name, titles)) is None:
         return None
-    cells = table.annotations[titles[index]]
+    cells = annotations[titles[index]]
     # "none" and "-" are as likely to be a class, as in treatment or receptor status.
     values = ["" if names.is_blank(cell) and cell.lower() not in ("none", "-") else cell for cell in cells]
     values = ["" if vocabulary.UNKNOWN.fullmatch(cell) else cell for cell in values]
@@ -50,7 +55,7 @@ def two_classes(labels: list[str], samples: list[str], label: str, options: Opti
     """Each sample's class as 0 or 1, or -1 if `classes` leaves it out, and the names (negative, positive)."""
     found = list(Counter(filter(None, labels)))
 
-    if len(found) > MOST_CLASSES and not options.classes and all(re.fullmatch(r"[-+.,\deE]+", name) for name in found):
+    if len(found) > MOST_CLASSES and not options.classes and all(NUMBER.fullmatch(name) for name in found):
         raise InputError(
             f"{label!r} holds {len(found)} different numbers. Times and continuous outcomes are not supported. "
             "Make a column of two classes from it, and name that with --label."

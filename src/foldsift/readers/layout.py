@@ -52,7 +52,10 @@ def _orientation(grid: Grid, request: Request) -> str:
         for way, cells in sorted(axes, key=lambda axis: len(axis[1])):
             # Not even a column for each of ten quantities would let a much longer axis win.
             if min(1, 10 * len(next(iter(request.sheet.values()))) / len(cells)) >= max(shares.values()):
-                n_ids, n_names = matching.count_of(matching.best_hits(cells, request)[1])
+                hits = matching.best_hits(cells, request)[1]
+                n_ids, n_names = matching.count_of(hits)
+                if way == "rows" and n_names < 0.7 * len(cells) and any(hit.before for hit in hits.values()):
+                    continue  # short IDs are also found inside some genes' names
                 shares[way] = max(
                     shares[way], (n_names if way == "columns" or n_ids > 1 else 0) / (len(cells) - (way == "columns"))
                 )

@@ -15,6 +15,7 @@ import numpy as np
 from foldsift.core.dataset import Dataset
 from foldsift.core.errors import InputError, listing
 from foldsift.readers import features, kinds, labels, limits, names, quality
+from foldsift.readers.design import with_batches, with_covariates
 from foldsift.readers.formats import cls, frame
 from foldsift.readers.groups import find_groups
 from foldsift.readers.options import Options, Request
@@ -177,15 +178,22 @@ def to_dataset(table: Table, options: Options) -> Dataset:
         is_copy[is_copy] = [names.find(name, wanted) is None for name in compress(table.features, is_copy)]
         table = table.only_features(~is_copy, features.CLASS_COPY)
     groups, reasons = find_groups(table, options, 0 if y is None else int(np.bincount(y).min()))
-    refuse_problems(table)
+    if y is None:
+        refuse_problems(table)
     assert y is not None
     transform = {"log": options.log, "zero_is_missing": table.zero_is_missing}
     notes = all_notes(table) + reasons
-    return Dataset(
+    data = Dataset(
         table.X, y, groups, table.samples, table.features, classes, notes, transform, options.label,
         names=table.names, annotations=table.annotations, feature_annotations=table.feature_annotations,
-        blanks_are_low=table.blanks_are_low,
+        blanks_are_low=table.blanks_are_low, prepare=options.prepare,
     )  # fmt: skip
+    with noting(table):
+        data = with_batches(data, options.batch)
+    with noting(table):
+        data = with_covariates(data, list(options.covariates))
+    refuse_problems(table)
+    return data
 
 
 def all_notes(table: Table) -> list[str]:

@@ -32,6 +32,9 @@ class Options:
     decimal: str | None = None
     log: bool = False
     zero_is_missing: bool | None = None
+    prepare: str = "auto"
+    batch: str | None = None
+    covariates: Sequence[str] = ()
 
     @classmethod
     def given(cls, options: dict[str, Any]) -> Self:
@@ -69,4 +72,6 @@ class Request:
     @cached_property
     def roles(self) -> set[str]:
         """The columns that the user has given a part other than feature, in folded case."""
-        return {name.casefold() for name in (self.label, self.options.group, self.options.id) if name}
+        options = self.options
+        named = (self.label, options.group, options.id, options.batch, *options.covariates)
+        return {name.casefold() for name in named if name}

@@ -83,3 +83,11 @@ def is_person(name: str) -> bool:
     found = {part for word in words(name) for part in re.split(r"(?<=..)(id)$", word) if part}
     rest = found - NUMBERING - {"bcr", "submitter", "matched"}
     return bool(rest) and (rest <= PERSON or (rest == {"case"} and found != rest))
+
+
+def is_batch(name: str) -> bool:
+    """As `plate_id` or `collection site`, and not `tumor site`."""
+    found = {part for word in words(name) for part in re.split(r"(?<=..)(id)$", word) if part}
+    about = {"collection", "recruitment", "study", "clinical", "source", "sample", "assay", "attribute", "of", "tissue"}
+    lab = {"run", "processing", "sequencing", "seq", "extraction", "ms", "tmt", "analysis", "library", "prep", "bar"}
+    return bool(found & BATCH) and found <= BATCH | NUMBERING | about | lab and found != {"tissue", "site"}

@@ -5,19 +5,22 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import chain, cycle
+from unicodedata import east_asian_width
 
 import matplotlib
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
+from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.textpath import text_to_path
 
 # Okabe and Ito's colours. Markers and dashes repeat the difference for print.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 MARKERS, DASHES, GREY = "osD^vP*X", ("-", "--", "-.", ":"), "#666666"
-WIDTH, LONGEST_LABEL = 4.8, 22  # inches, which is about a phone's width; characters
+WIDTH, TITLE_HEIGHT = 4.8, 0.24  # inches; about a phone's width
+LONGEST_LABEL, LONGEST_LINE = 22, 44  # characters
 
 # A browser draws the SVG's text with its own fonts. A PDF needs one of these for East Asian scripts.
 WIDE_FONTS = ("Noto Sans CJK JP", "Arial Unicode MS", "WenQuanYi Zen Hei")
@@ -26,7 +29,6 @@ WIDE_FONTS = ("Noto Sans CJK JP", "Arial Unicode MS", "WenQuanYi Zen Hei")
 @dataclass
 class Chart:
     name: str
-    title: str
     caption: str
     figure: Figure
     numbers: pd.DataFrame
@@ -58,32 +60,39 @@ def house_style() -> Iterator[None]:
         yield
 
 
-def short(label: str) -> str:
+def _width(text: str) -> int:
+    """In narrow characters."""
+    return sum(1 + (east_asian_width(char) in "WF") for char in text)
+
+
+def short(label: str, longest: int = LONGEST_LABEL) -> str:
+    """The middle goes, since long names often differ only at their ends."""
     label = "".join(char for char in label if char.isprintable())
-    return label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…"
+    options = (f"{label[:kept]}…{label[len(label) - kept :]}" for kept in range(longest // 2, -1, -1))
+    return next(text for text in chain([label], options) if _width(text) <= longest)
 
 
-def _inches(labels: Sequence[str]) -> float:
-    return 0.083 * max(sum(1 + (ord(char) > 0x2E7F) for char in short(label)) for label in labels)
+def _inches(labels: Sequence[str], longest: int = LONGEST_LABEL) -> float:
+    widths = (
+        text_to_path.get_text_width_height_descent(short(label, longest), FontProperties(), False)[0]
+        for label in labels
+    )
+    return max(widths) / 72
 
 
 def _legend_columns(labels: Sequence[str]) -> int:
-    return max(1, int(WIDTH / (_inches(labels) + 0.55)))
+    return max(1, int(WIDTH / (_inches(labels, LONGEST_LINE) + 0.55)))
 
 
 def new_axes(
-    x_label: str,
-    y_label: str,
-    height: float = 2.4,
-    rows: Sequence[str] = (),
-    legend: Sequence[str] = (),
-    right: float = 0.15,
+    title: str, x_label: str, y_label: str, height: float = 2.4, rows: Sequence[str] = (), legend: Sequence[str] = ()
 ) -> tuple[Figure, Axes]:
-    """Margins follow from the labels' lengths: measuring them would draw every figure twice."""
-    left, bottom = 0.42 + (0.9 * _inches(rows) if rows else 0.28), 0.55
-    top = 0.12 + (0.21 * -(-len(legend) // _legend_columns(legend)) if legend else 0)
+    """Margins follow from the labels' lengths: a layout engine would draw every figure twice."""
+    left, right, bottom = 0.2 + 0.25 * bool(y_label) + (_inches(rows) if rows else 0.28), 0.15, 0.55
+    top = TITLE_HEIGHT + 0.12 + (0.21 * -(-len(legend) // _legend_columns(legend)) if legend else 0)
     total = bottom + height + top
     figure = Figure((WIDTH, total))
+    figure.text(0.5, 1 - 0.06 / total, short(title, LONGEST_LINE), ha="center", va="top", weight="bold")
     axes = figure.add_axes((left / WIDTH, bottom / total, 1 - (left + right) / WIDTH, height / total))
     # Fixed places for the axis labels spare matplotlib its slowest step.
     axes.set_xlabel(x_label)
@@ -91,6 +100,7 @@ def new_axes(
     axes.set_ylabel(y_label)
     axes.yaxis.set_label_coords(-(left - 0.2) / (WIDTH - left - right), 0.5)
     axes.set_title("", y=1)
+    axes.locator_params(nbins=5)
     if rows:
         axes.set_yticks(range(len(rows)), [short(row) for row in rows])
         axes.set_ylim(len(rows) - 0.5, -0.5)
@@ -98,12 +108,12 @@ def new_axes(
 
 
 def add_legend(figure: Figure, handles: Sequence[Artist], labels: Sequence[str]) -> None:
-    columns = _legend_columns(labels)
     figure.legend(
         handles,
-        [*map(short, labels)],
+        [short(label, LONGEST_LINE) for label in labels],
         loc="upper center",
-        ncols=columns,
+        bbox_to_anchor=(0.5, 1 - TITLE_HEIGHT / figure.get_figheight()),
+        ncols=_legend_columns(labels),
         columnspacing=1,
         handletextpad=0.4,
         borderaxespad=0,

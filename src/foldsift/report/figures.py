@@ -3,7 +3,18 @@
 from collections.abc import Iterable
 
 OF_A_STUDY = ("overall",)
-OF_A_DATASET = ("methods", "roc", "permutations", "optimism", "search", "frequency", "signature", "spectrum")
+OF_A_DATASET = (
+    "sizes",
+    "values",
+    "spectrum",
+    "roc",
+    "calibration",
+    "samples",
+    "batches",
+    "methods",
+    "optimism",
+    "permutations",
+)
 
 
 def figure_files(folders: Iterable[str]) -> list[str]:

@@ -1,10 +1,14 @@
 """One table as TSV, Markdown and LaTeX. Users' text stays text in each."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Self
 
 import pandas as pd
 from tabulate import tabulate
+
+from foldsift.core.text import inert
 
 _LATEX = {char: "\\" + char for char in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -17,17 +21,6 @@ _LATEX = {char: "\\" + char for char in "&%$#_{}"} | {
     "*": "{*}",
     "±": r"$\pm$",
 }
-
-
-def inert(cell: object) -> object:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    if (
-        isinstance(cell, str)
-        and re.match(r"\s*[=+\-@]", cell)
-        and not re.fullmatch(r"[-+][\d.]+(e[-+]?\d+)?", cell, re.I)
-    ):
-        return "'" + cell
-    return cell
 
 
 def to_tsv(frame: pd.DataFrame) -> str:
@@ -50,6 +43,10 @@ class Printed:
     header: list[str]
     rows: list[list[Cell]]
     n_labels: int
+
+    @classmethod
+    def of(cls, caption: str, header: list[str], rows: Iterable[Iterable[str]], n_labels: int = 1) -> Self:
+        return cls(caption, header, [[*map(Cell, row)] for row in rows], n_labels)
 
     def markdown(self) -> str:
         def show(cell: Cell) -> str:

@@ -16,7 +16,7 @@ CAPTIONS = {
 }
 METHODS_CAPTION = (
     "Each method against the SVM on all features. Figures are the mean ± SD over runs. Differences are in accuracy, "
-    "fold by fold; p is from the corrected resampled t-test, not adjusted for the number of methods."
+    "fold by fold; p is from the corrected resampled t-test, adjusted by Holm's method for the number of methods."
 )
 
 
@@ -29,7 +29,7 @@ def printed(name: str, table: pd.DataFrame) -> Printed:
 
 def printed_datasets(table: pd.DataFrame) -> Printed:
     rated = table["average_auc"].notna().all()
-    header = ["Difficulty", "Dataset", "Minority", "Samples", "Minority share", "Attributes", "Average AUC"]
+    header = ["Difficulty", "Dataset", "Minority", "Samples", "Minority share", "Attributes", "Rating"]
     rows = [
         [
             Cell(str(row.difficulty)),
@@ -44,6 +44,7 @@ def printed_datasets(table: pd.DataFrame) -> Printed:
     ]
     shown = slice(None) if rated else slice(1, -1)
     caption = "Table 1. The datasets. Balanced ones are bold and imbalanced ones italic. Attributes include the class."
+    caption += " The rating only sorts them by difficulty: it is six learners' mean AUC on all features." * bool(rated)
     return Printed(caption, header[shown], [row[shown] for row in rows], 1 + int(rated))
 
 
@@ -66,7 +67,7 @@ def printed_methods(table: pd.DataFrame) -> Printed:
 
     rows = []
     for row in table.to_dict("records"):
-        p_value = row["accuracy_p"]
+        p_value = row["accuracy_p_holm"]
         test = [f"{row['accuracy_difference']:+z.3f}", "< 0.001" if p_value < 0.001 else f"{p_value:.3f}"]
         texts = [row["dataset"], row["selector"], row["learner"], *(spread(row, measure) for measure in MEASURES)]
         rows.append([Cell(text) for text in texts + (["", ""] if np.isnan(p_value) else test)])

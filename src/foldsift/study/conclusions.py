@@ -1,60 +1,86 @@
-"""From one dataset's folds to its best method, its signature and its model."""
+"""From the chosen method to the signature, its model, and the evidence for and against it."""
 
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from foldsift.core.dataset import Dataset
 from foldsift.core.seeds import derive_seed
-from foldsift.study.design import Design, Pair
+from foldsift.study import baselines
+from foldsift.study.design import Design
+from foldsift.study.formula import formula
 from foldsift.study.model import Model
+from foldsift.study.overview import overview
 from foldsift.study.procedure import Record, Training
+from foldsift.study.quick_test import quick_p_value
 from foldsift.study.scores import FoldRecords
 from foldsift.study.signature import signature_table
-from foldsift.study.stats.bootstrap import Bootstrap
+from foldsift.study.stats.calibration import Calibration, calibrate, cutoff, unseen_calls
 
-
-def headline(data: Dataset, design: Design, folds: FoldRecords) -> Record:
-    """The best method, and the one for the signature, each with an AUC that is corrected for the picking."""
-    methods, pairs = folds.held_out, design.pairs
-    scores, sizes = [methods[pair].scores for pair in pairs], {pair: methods[pair].sizes.mean() for pair in pairs}
-    bootstrap = Bootstrap(data.y, data.groups, scores, derive_seed(design.seed, "bootstrap"))
-
-    def best_of(candidates: list[Pair]) -> Record:
-        best = max(candidates, key=lambda pair: methods[pair].auc)
-        auc, low, high = bootstrap.best_of([*map(pairs.index, candidates)])
-        figures = {"auc": auc, "auc_low": low, "auc_high": high, "uncorrected_auc": methods[best].auc}
-        return {
-            "selector": best[0],
-            "learner": best[1],
-            **figures,
-            "features": sizes[best],
-            "candidates": len(candidates),
-        }
-
-    allowed = [pair for pair in design.signature_candidates if sizes[pair] > 0] or design.signature_candidates
-    limit = max(design.settings["signature"]["max_features"], min(sizes[pair] for pair in allowed))
-    best, small = best_of(pairs), best_of([pair for pair in allowed if sizes[pair] <= limit])
-    is_same = all(best[key] == small[key] for key in ("selector", "learner"))
-    return {"best": best, "signature": best if is_same else small}
+OTHER_SPECIFICITIES = (0.5, 0.7, 0.8, 0.9, 0.95)
 
 
 class Signature(NamedTuple):
     table: pd.DataFrame
     model: Model
-
-    def to_record(self) -> Record:
-        columns = (self.table["position"] - 1).tolist()
-        return {"size": len(self.table), "columns": columns, "features": self.table.head(100).to_dict("records")}
+    samples: pd.DataFrame
+    record: Record
 
 
 def signature(data: Dataset, design: Design, folds: FoldRecords, headline: Record) -> Signature:
-    """The chosen method, run once more on all samples."""
+    """The chosen method, run once more on all samples. Its probability and cut-off come from held-out scores."""
     chosen = headline["signature"]
-    training = Training(data, np.arange(len(data.y)), derive_seed(design.seed, "signature"))
-    selection = training.select(design.selectors[chosen["selector"]])
-    fitted = training.fit(design.learners[chosen["learner"]], selection)
-    table = signature_table(data, training.X, selection, folds.chosen(chosen["selector"], len(data.features)))
-    about = {key: chosen[key] for key in ("selector", "learner", "auc", "auc_low", "auc_high")}
-    return Signature(table, Model.freeze(fitted, data, about | {"label": data.label}))
+    selector, learner = design.selectors[chosen["selector"]], design.learners[chosen["learner"]]
+    scores = baselines.baseline_scores(data, design, selector, learner) | {
+        baselines.SIGNATURE: np.array(headline["scores"])
+    }
+    compared, confounder = baselines.compare(data, design, chosen, scores)
+    held_out, fold = (
+        scores.get(baselines.BOTH, scores[baselines.SIGNATURE]),
+        folds.held_out[chosen["selector"], chosen["learner"]].fold,
+    )
+
+    training = Training(data, np.arange(len(data.y)), derive_seed(design.seed, "signature"), bool(data.covariates))
+    selection = training.capped(training.select(selector), design.max_features)
+    calibration, wanted = calibrate(data.y, held_out), design.settings["signature"].get("specificity")
+    about = {key: chosen[key] for key in ("selector", "learner", "auc", "auc_low", "auc_high")} | {"label": data.label}
+    model = Model.freeze(
+        training, training.fit(learner, selection), calibration, cutoff(data.y, held_out, wanted), about
+    )
+
+    table = signature_table(training, selection, folds.chosen(chosen["selector"], len(data.features)), model.weights())
+    samples = pd.DataFrame({
+        "sample": data.samples,
+        "class": [data.classes[code] for code in data.y],
+        "probability": calibration(held_out).mean(axis=0),
+        "times_wrong": (unseen_calls(data.y, held_out, fold, wanted) != data.y).sum(axis=0),
+    })  # fmt: skip
+    levels = dict.fromkeys([wanted, None, *OTHER_SPECIFICITIES])
+    # Where the interval has settled the verdict, a study of the papers' methods is spared a test of the panel.
+    p, shuffles = quick_p_value(data, design.seed) if design.panels or chosen["auc_low"] <= 0.5 else (None, 0)
+    record = {
+        "size": len(table),
+        "columns": (table["position"] - 1).tolist(),
+        "features": table.astype(object).where(table.notna(), None).to_dict("records"),
+        "references": model.stored["references"],
+        "is_abundance": bool(training.preparation.cofactor),
+        "formula": formula(model),
+        "cutoffs": [_cutoff_row(data.y, held_out, fold, calibration, level) for level in levels],
+        "baselines": compared,
+        "confounder": confounder,
+        "quick_test": {"p_value": p, "shuffles": shuffles},
+        "samples": samples.to_dict("list") | overview(training.X),
+    }
+    return Signature(table, model, samples, record)
+
+
+def _cutoff_row(y: NDArray, scores: NDArray, fold: NDArray, calibration: Calibration, wanted: float | None) -> Record:
+    calls = unseen_calls(y, scores, fold, wanted)
+    return {
+        "aim": "balanced" if wanted is None else f"specificity {wanted:g}",
+        "cutoff": float(calibration(cutoff(y, scores, wanted))),
+        "sensitivity": float(calls[:, y == 1].mean()),
+        "specificity": float(1 - calls[:, y == 0].mean()),
+    }

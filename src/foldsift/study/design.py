@@ -32,12 +32,14 @@ class Design:
     def from_settings(cls, given: Mapping[str, Any]) -> Self:
         rules = {"additionalProperties": False, "properties": {key: schema()["properties"][key] for key in KEYS}}
         settings = validated(given, rules)
-        selectors = _methods(settings["selectors"], "selectors", registry.SELECTORS, "get_support")
+        selectors = _methods(_with_panels(settings), "selectors", registry.SELECTORS, "get_support")
         for spec in selectors.values():
             if spec["use"].startswith("foldsift.") and "cv" in parameters_of(class_at(spec["use"])):
                 spec.setdefault("cv", settings["inner"]["folds"])
         learners = _methods(settings["learners"], "learners", registry.LEARNERS, "predict")
-        for key, known in (("selector", selectors), ("learner", learners)):
+        if settings["signature"].get("size", 0) > settings["signature"]["max_features"]:
+            raise InputError("signature.size is above signature.max_features. Raise that too.")
+        for key, known in (("selector", [*selectors, *["panel"] * ("panel-1" in selectors)]), ("learner", learners)):
             if (name := settings["signature"].get(key)) is not None and name not in known:
                 raise InputError(f"signature.{key} is {name!r}, but the study's {key}s are {', '.join(known)}.")
         return cls(settings, selectors, learners)
@@ -98,6 +100,41 @@ class Design:
         return next((pair for pair in pairs if _role(self.learners[pair[1]]) == "svm"), None)
 
     @property
+    def max_features(self) -> int:
+        return self.settings["signature"]["max_features"]
+
+    @cached_property
+    def panels(self) -> dict[str, int]:
+        """The selectors that are panels, with their sizes, from the smallest up."""
+        sizes = {name: build(self.selectors[name], 0).size for name in self.selectors_that_are("panel")}
+        return dict(sorted(sizes.items(), key=lambda item: item[1]))
+
+    @cached_property
+    def panel_learner(self) -> str:
+        """Named beforehand, and not picked by its results: the one in `signature`, `lda`, or the first linear one."""
+
+        def merit(name: str) -> tuple[bool, ...]:
+            kind = class_at(self.learners[name]["use"])
+            return (
+                _role(self.learners[name]) == "discriminant",
+                _is_ours(kind) and hasattr(kind, "coef_"),
+                _is_ours(kind),
+            )
+
+        return self.settings["signature"].get("learner") or max(self.learners, key=merit)
+
+    @property
+    def signature_panels(self) -> list[str]:
+        """The panels that may be the signature. There are none if another selector is named for it."""
+        wanted = self.settings["signature"]
+        if wanted.get("selector", "panel") != "panel":
+            return [wanted["selector"]] if wanted["selector"] in self.panels else []
+        allowed = [
+            name for name, size in self.panels.items() if size == wanted.get("size", size) and size <= self.max_features
+        ]
+        return allowed or list(self.panels)[:1]
+
+    @property
     def signature_candidates(self) -> list[Pair]:
         """Those named, or else the selectors that select and the learners that a model file can hold."""
         wanted = self.settings["signature"]
@@ -121,6 +158,19 @@ def _search_name(search: Spec) -> str:
     if len(search) == 1:
         return class_at(search["use"]).search_name
     return hashlib.sha256(json.dumps(search, sort_keys=True).encode()).hexdigest()[:8]
+
+
+def _with_panels(settings: dict[str, Any]) -> list[Any]:
+    """`panel` stands for its nine sizes, and `panel-7` for one. The size asked for under `signature` is added."""
+    entries = []
+    for entry in settings["selectors"]:
+        entries += [f"panel-{size}" for size in registry.PANEL_SIZES] if entry == "panel" else [entry]
+    if (size := settings["signature"].get("size")) and f"panel-{size}" not in entries:
+        entries.append(f"panel-{size}")
+    return [
+        {"name": entry, "use": "panel", "size": int(entry[6:])} if re.fullmatch(r"panel-\d+", str(entry)) else entry
+        for entry in entries
+    ]
 
 
 def _methods(entries: list[Any], where: str, known: dict[str, Spec], needed: str) -> dict[str, Spec]:

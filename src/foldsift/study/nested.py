@@ -51,7 +51,7 @@ def rate_difficulty(data: Dataset, design: Design, each: Mapper = map) -> dict[s
 
 def permute(data: Dataset, design: Design, number: int) -> Record:
     """The whole study, with its choice of the best method, on one shuffle of the labels."""
-    y = shuffled_labels(data.y, data.groups, derive_seed(design.seed, "permutation", number))
+    y = shuffled_labels(data.y, data.groups, derive_seed(design.seed, "permutation", number), data.batches)
     aucs = {pair: method.auc for pair, method in run_folds(replace(data, y=y), design).held_out.items()}
     selector, learner = max(aucs, key=aucs.__getitem__)
     return {"selector": selector, "learner": learner, "best_auc": aucs[selector, learner]}

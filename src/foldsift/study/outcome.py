@@ -16,6 +16,7 @@ class Outcome:
     permutations: list[Record]
     headline: Record
     signature: Record
+    validation: Record | None = None
 
     @property
     def null(self) -> list[float]:

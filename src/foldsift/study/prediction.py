@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -11,51 +12,127 @@ from numpy.typing import NDArray
 from foldsift.core.errors import InputError, listing
 from foldsift.core.metrics import auc
 from foldsift.readers import labels, names
-from foldsift.readers.load import blaming, read_table, refuse_problems
+from foldsift.readers.load import all_notes, blaming, read_table, refuse_problems
 from foldsift.readers.options import Options
 from foldsift.readers.table import Table
+from foldsift.study import new_samples
 from foldsift.study.model import Model, base_id
+from foldsift.study.stats.bootstrap import Estimate, score_interval
+from foldsift.study.stats.calibration import calibration_line
 
 
 @dataclass
 class Scored:
-    """`auc` is None unless the data has labels of both of the model's classes."""
+    """A sample that gets no score has NaN and no class. `truth` is 1, 0, or -1 where the class is not known.
+
+    `performance` is None unless the data have labels of both classes. `caveats` are the notes that bear on it.
+    """
 
     samples: list[str]
     scores: NDArray
     classes: list[str]
-    auc: float | None
+    probabilities: NDArray
+    truth: NDArray
+    performance: dict[str, Any] | None
+    caveats: list[str]
     notes: list[str]
 
+    @property
+    def auc(self) -> float | None:
+        return self.performance["auc"] if self.performance else None
 
-def predict(model: str | Path | Model, data: Any, **options: Any) -> Scored:
-    """Score the samples in any supported file, or a DataFrame. The options are those of `read_dataset`."""
+
+def predict(model: str | Path | Model, data: Any, *, recentre: bool = False, **options: Any) -> Scored:
+    """Score the samples in any supported file, or a DataFrame. The options are those of `read_dataset`.
+
+    `recentre` aligns a whole cohort from another platform to the training values, without its labels.
+    """
     frozen = model if isinstance(model, Model) else Model.load(model)
-    stored = frozen.stored
-    settings = Options.given({"label": stored["label"]} | stored["transform"] | options)
-    table = read_table(data, settings, [*map(base_id, stored["features"]), *stored["landmarks"]])
+    stored, covariates = frozen.stored, [term.name for term in frozen.covariates.terms]
+    settings = Options.given({"label": stored["label"], "covariates": covariates} | stored["transform"] | options)
+    table = read_table(data, settings, [*map(base_id, frozen.needed), *stored["landmarks"]])
     with blaming(data):
         refuse_problems(table)
-        X = table.X[:, _columns(stored, table)]
         if "label" in options and labels.annotation(table, options["label"]) is None:
             raise labels.no_such_label(table, options["label"])
-    scores, _, is_positive = frozen.predict(X)
-    notes = [f"{np.isnan(X).sum():,} missing value(s) were set to the training medians."] * bool(np.isnan(X).any())
-
-    found, known = None, labels.annotation(table, settings.label or table.label)
-    if known and any(known):
-        y = _codes(known, *stored["classes"])
-        if {0, 1} <= set(y):
-            found = auc(y, scores)
-            notes.append(
-                f"AUC {found:.3f} on {(y >= 0).sum()} labelled samples; a fair test only if none was in training."
-            )
-        else:
-            notes.append(f"No AUC: the labels are {listing(dict.fromkeys(known))}, not {listing(stored['classes'])}.")
-    return Scored(table.samples, scores, [stored["classes"][int(call)] for call in is_positive], found, notes)
+        return score_table(frozen, table, settings.label or table.label, recentre)
 
 
-def _codes(known: list[str], negative: str, positive: str) -> NDArray:
+def score_table(model: Model, table: Table, label: str, recentre: bool, may_differ: bool = False) -> Scored:
+    stored, X, caveats = model.stored, table.X[:, _columns(model, table)], []
+    if recentre:
+        caveats.append("The cohort was recentred, which assumes that its mix of classes is like the training cohort's.")
+    elif difference := new_samples.other_scale(model, X):
+        advice = (
+            "Convert it or, for a whole cohort from another platform, "
+            "use --recentre (under `validation`, recentre: true)."
+        )
+        if not may_differ:
+            raise InputError(f"it is on another scale than the training data: {difference}. {advice}")
+        caveats.append(f"The cohort is on another scale than the training data: {difference}. {advice}")
+    values = new_samples.recentred(model, X) if recentre else new_samples.on_training_scale(model, X)
+    values = np.hstack([model.preparation.completed(values, slice(values.shape[1])), _covariates(model, table)])
+    scores, _, calls = model.committee.predict(values)
+
+    is_empty = np.isnan(table.X).all(axis=1) & (table.X.shape[1] > X.shape[1])
+    is_unscored = new_samples.lacks_the_panel(model, X) | is_empty
+    scores = np.where(is_unscored, np.nan, scores)
+    probabilities = model.calibration(scores) if model.calibration else np.full(len(X), np.nan)
+    calls = probabilities > stored["cutoff"] if model.calibration else calls
+    if is_unscored.any():
+        named = listing(compress(table.samples, is_unscored), 20)
+        caveats.append(f"{is_unscored.sum()} sample(s) lack most of the panel, and got no score: {named}.")
+    notes = [*all_notes(table), *caveats]
+    if n_blank := np.isnan(X[~is_unscored, : len(stored["features"])]).sum():
+        notes.append(f"{n_blank:,} missing value(s) were filled as in training.")
+
+    known = labels.annotation(table, label) or [""] * len(X)
+    truth = class_codes(known, *stored["classes"])
+    judged, found = (truth >= 0) & ~is_unscored, None
+    if len(set(truth[judged])) == 2:
+        found = _performance(truth[judged], scores[judged], probabilities[judged], calls[judged])
+        notes.append(f"{in_words(found)} That is a fair test only if none of these samples was in training.")
+    elif any(known):
+        notes.append(f"No AUC: the labels are {listing(dict.fromkeys(known))}, not {listing(stored['classes'])}.")
+    classes = [
+        "" if unscored else stored["classes"][int(call)] for call, unscored in zip(calls, is_unscored, strict=True)
+    ]
+    return Scored(table.samples, scores, classes, probabilities, truth, found, caveats, notes)
+
+
+def _covariates(model: Model, table: Table) -> NDArray:
+    columns = {term.name: labels.annotation(table, term.name) for term in model.covariates.terms}
+    if lacking := [name for name, cells in columns.items() if cells is None]:
+        raise InputError(
+            f"it lacks the model's covariates {listing(lacking)}. Give them in a sample sheet with --samples."
+        )
+    return model.covariates({name: cells or [] for name, cells in columns.items()}, np.arange(len(table.X)))
+
+
+def _performance(y: NDArray, scores: NDArray, probabilities: NDArray, calls: NDArray) -> dict[str, Any]:
+    found, is_calibrated = auc(y, scores), not np.isnan(probabilities).any()
+    line = calibration_line(y, probabilities) if is_calibrated else (None, None)
+    return {
+        "samples": len(y),
+        **Estimate(found, *score_interval(found, *np.bincount(y))).columns(),
+        "sensitivity": float(calls[y == 1].mean()),
+        "specificity": float(1 - calls[y == 0].mean()),
+        "brier": float(np.square(probabilities - y).mean()) if is_calibrated else None,
+        "calibration_slope": line[0],
+        "calibration_intercept": line[1],
+    }
+
+
+def in_words(found: dict[str, Any]) -> str:
+    text = (
+        "AUC {auc:.3f} (95% interval {auc_low:.3f} to {auc_high:.3f}) on {samples} labelled samples. "
+        "At the cut-off, sensitivity {sensitivity:.2f} and specificity {specificity:.2f}."
+    )
+    calibration = " Brier score {brier:.3f}, calibration slope {calibration_slope:.2f}." * (found["brier"] is not None)
+    return (text + calibration).format(**found)
+
+
+def class_codes(known: list[str], negative: str, positive: str) -> NDArray:
     """1, 0, or -1 for a sample of neither class."""
     rest = 0 if negative == f"not {positive}" else -1
     codes = {names.essence(negative): 0, names.essence(positive): 1}
@@ -70,8 +147,9 @@ def _loosely(feature: str) -> str | float:
         return feature.casefold()
 
 
-def _columns(stored: dict[str, Any], table: Table) -> list[int]:
+def _columns(model: Model, table: Table) -> list[int]:
     """Where each of the model's features is, by ID."""
+    stored = model.stored | {"features": model.needed}
     features = _renumbered(stored, table)
     exact, loose = {name: column for column, name in enumerate(features)}, defaultdict(list)
     for column, name in enumerate(features):

@@ -1,8 +1,9 @@
-"""The steps of one fold: split, search, select, evaluate. Each returns plain data, which a rule can store.
+"""The steps of one fold: split, prepare, search, select, evaluate. Each returns plain data, which a rule can store.
 
 No function here that learns is given a held-out sample.
 """
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
@@ -14,9 +15,11 @@ from foldsift.core.dataset import Dataset
 from foldsift.core.errors import InputError
 from foldsift.core.seeds import derive_seed
 from foldsift.core.splits import stratified_splits
-from foldsift.methods.building import build, exclusively, fitted_copy
-from foldsift.methods.preparation import imputed
+from foldsift.methods.building import build, exclusively, fitted_copy, taken_by
+from foldsift.methods.covariates import Covariates
+from foldsift.methods.preparation import Preparation, medians
 from foldsift.methods.registry import NO_SELECTION, Spec
+from foldsift.methods.selectors.ttest import t_sizes
 from foldsift.methods.voting import Committee, Predictions, columns_of, subsets_of
 
 Record = dict[str, Any]
@@ -76,14 +79,16 @@ class Selection:
 
 @dataclass
 class Fitted:
-    """A committee on the columns `used`, and the training values that fill their blanks."""
+    """A committee on the columns `used` and then any covariates, with what prepares them."""
 
     used: NDArray
-    training_values: NDArray
+    preparation: Preparation
+    covariates: Covariates
     committee: Committee
 
-    def predict(self, X: NDArray) -> Predictions:
-        return self.committee.predict(imputed(columns_of(X, self.used), self.training_values))
+    def predict(self, X: NDArray, covariates: NDArray | None = None) -> Predictions:
+        values = self.preparation(X, self.used if len(self.used) < X.shape[1] else slice(None))
+        return self.committee.predict(values if covariates is None else np.hstack([values, covariates]))
 
 
 @dataclass
@@ -93,11 +98,22 @@ class Training:
     data: Dataset
     rows: NDArray
     seed: int
+    with_covariates: bool = False
+
+    @cached_property
+    def preparation(self) -> Preparation:
+        data = self.data
+        if data.prepare == "auto":
+            is_low = data.blanks_are_low or bool(data.transform.get("zero_is_missing"))
+            return Preparation.learn(data.X[self.rows], is_low, data.log_offset)
+        # A fold needs the median only of a feature that has a blank. The final model may meet one anywhere.
+        fill, needed = np.zeros(data.X.shape[1]), np.isnan(data.X.min(axis=0)) | (len(self.rows) == len(data.X))
+        fill[needed] = medians(data.X[np.ix_(self.rows, needed)])
+        return Preparation.filling(fill, data.log_offset)
 
     @cached_property
     def X(self) -> NDArray:
-        values = self.data.X[self.rows]
-        return imputed(values, values)
+        return self.preparation(self.data.X[self.rows])
 
     @property
     def y(self) -> NDArray:
@@ -107,8 +123,23 @@ class Training:
     def groups(self) -> NDArray:
         return self.data.groups[self.rows]
 
+    @cached_property
+    def batches(self) -> NDArray | None:
+        return None if (batches := self.data.batches) is None else batches[self.rows]
+
+    @cached_property
+    def covariates(self) -> Covariates:
+        return Covariates.learn(self.data.covariates if self.with_covariates else {}, self.rows)
+
+    @property
+    def _nuisance(self) -> dict[str, NDArray | None]:
+        """What a selector that can do so should set aside."""
+        covariates = self.covariates(self.data.covariates, self.rows) if self.covariates.terms else None
+        return {"batches": self.batches, "covariates": covariates}
+
     def search(self, spec: Spec) -> Record:
-        return {"runs": build(spec, self.seed).runs(self.X, self.y, self.groups)}
+        searcher = build(spec, self.seed)
+        return {"runs": searcher.runs(self.X, self.y, self.groups, **taken_by(type(searcher).runs, self._nuisance))}
 
     def select(self, spec: Spec, search: Record | None = None) -> Selection:
         """`search` spares a selector that shares one from making it again."""
@@ -118,28 +149,59 @@ class Training:
         if search:
             return Selection(selector.combine(search["runs"]), selector.trace())
         with exclusively(selector):
-            selector = fitted_copy(selector, self.X, self.y, self.groups)
-        return Selection(subsets_of(selector), selector.trace() if hasattr(selector, "trace") else {})
+            selector = fitted_copy(selector, self.X, self.y, self.groups, **self._nuisance)
+        if not hasattr(selector, "trace"):  # it gives no order, so the largest t comes first
+            return Selection([self._by_t(subset) for subset in subsets_of(selector)])
+        return Selection(subsets_of(selector), selector.trace())
+
+    def _by_t(self, columns: NDArray) -> NDArray:
+        return columns[np.argsort(-t_sizes(columns_of(self.X, columns), self.y), kind="stable")]
+
+    def capped(self, selection: Selection, most: int) -> Selection:
+        """The features in the most subsets, and of those the first."""
+        subsets = selection.subsets
+        if subsets is None and self.data.X.shape[1] > most:
+            subsets = [self._by_t(np.arange(self.data.X.shape[1]))]
+        if subsets is None or len(order := ranked(subsets)) <= most:
+            return selection
+        return Selection([subset[np.isin(subset, order[:most])] for subset in subsets], selection.trace)
 
     def fit(self, spec: Spec, selection: Selection) -> Fitted:
         if selection.subsets is None:
-            used = np.arange(len(self.data.features))
-            values, subsets = self.data.X[self.rows], [used]
+            used = np.arange(self.data.X.shape[1])
+            values, subsets = self.X, [used]
         else:
-            used = np.unique(np.concatenate(selection.subsets))
-            values = self.data.X[np.ix_(self.rows, used)]
+            used = np.unique(np.concatenate(selection.subsets)).astype(int)
+            needed = np.union1d(used, self.preparation.references)
+            values = self.preparation.only(needed)(self.data.X[np.ix_(self.rows, needed)], needed.searchsorted(used))
             subsets = [used.searchsorted(subset) for subset in selection.subsets]
+        if terms := len(self.covariates.terms):
+            values = np.hstack([values, self.covariates(self.data.covariates, self.rows)])
+            subsets = [np.r_[subset, len(used) + np.arange(terms)] for subset in subsets]
         learner = build(spec, self.seed)
         with exclusively(learner):
-            return Fitted(used, values, Committee.fit(learner, subsets, imputed(values, values), self.y, self.groups))
+            committee = Committee.fit(learner, subsets, values, self.y, self.groups, batches=self.batches)
+        return Fitted(used, self.preparation, self.covariates, committee)
+
+
+def ranked(subsets: list[NDArray]) -> list[int]:
+    """Their columns: first those in the most subsets, and among equals those that come early."""
+    places = Counter[int]()
+    for subset in subsets:
+        places.update(
+            {column: 1 - place / (len(subset) * len(subsets) + 1) for place, column in enumerate(subset.tolist())}
+        )  # type: ignore[arg-type]
+    return [column for column, _ in places.most_common()]
 
 
 class Fold:
     """A dataset, as one split divides it."""
 
-    def __init__(self, data: Dataset, split: Record) -> None:
+    def __init__(self, data: Dataset, split: Record, preparation: Preparation | None = None) -> None:
         self.data, self.held_out = data, np.array(split["rows"])
         self.training = Training(data, np.setdiff1d(np.arange(len(data.y)), self.held_out), split["inner_seed"])
+        if preparation:
+            self.training.preparation = preparation
 
     def search(self, spec: Spec) -> Record:
         return self.training.search(spec)
@@ -160,5 +222,6 @@ class Fold:
             "class": [data.classes[code] for code in data.y[rows]],
             "score": scores.tolist(),
             "probability": None if probabilities is None else probabilities.tolist(),
+            **({} if data.batches is None else {"batch": data.batches[rows].tolist()}),
             "predicted": [data.classes[int(call)] for call in is_positive],
         }

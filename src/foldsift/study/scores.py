@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from foldsift.core.metrics import auc, mean_auc
+from foldsift.core.metrics import auc, mean_auc, weighted_aucs
 from foldsift.study.procedure import Record
 
 
@@ -19,17 +19,18 @@ class HeldOut:
     scores: NDArray
     calls: NDArray
     sizes: NDArray
+    batches: NDArray | None
 
     @cached_property
     def auc(self) -> float:
-        return mean_auc(self.y, self.scores)
+        return mean_auc(self.y, self.scores, self.batches)
 
     def by_repeat(self) -> list[dict[str, float]]:
         return [
             {
                 "repeat": repeat + 1,
-                "auc": auc(self.y, self.scores[repeat]),
-                "auc_fold_mean": float(fold_aucs.mean()),
+                "auc": auc(self.y, self.scores[repeat], self.batches),
+                "auc_fold_mean": float(np.ma.filled(np.ma.masked_invalid(fold_aucs).mean(), np.nan)),
                 "accuracy": float((calls == self.y).mean()),
                 "sensitivity": float(calls[self.y == 1].mean()),
                 "specificity": float((~calls[self.y == 0]).mean()),
@@ -47,10 +48,15 @@ class HeldOut:
         )
 
     def fold_aucs(self) -> NDArray:
-        return np.array([
-            [auc(self.y[fold == f], scores[fold == f]) for f in range(self.sizes.shape[1])]
-            for fold, scores in zip(self.fold, self.scores, strict=True)
-        ])  # fmt: skip
+        """NaN for a fold in which no batch has both classes."""
+        numbers = np.arange(self.sizes.shape[1])
+        by_repeat = zip(self.fold, self.scores, strict=True)
+        return np.array(
+            [
+                weighted_aucs(self.y, scores[None], 1.0 * (fold[:, None] == numbers), self.batches)
+                for fold, scores in by_repeat
+            ]
+        )
 
 
 def gather(evaluations: list[Record], by_probability: bool = False) -> HeldOut:
@@ -58,13 +64,15 @@ def gather(evaluations: list[Record], by_probability: bool = False) -> HeldOut:
     n_samples = 1 + max(max(record["rows"]) for record in evaluations)
     shape = sum(len(record["rows"]) for record in evaluations) // n_samples, n_samples
     y, fold, scores, calls = np.zeros(n_samples, int), np.zeros(shape, int), np.zeros(shape), np.zeros(shape, bool)
+    batches = np.zeros(n_samples, int)
     for place, record in enumerate(evaluations):
         (repeat, number), rows = divmod(place, len(evaluations) // shape[0]), record["rows"]
         y[rows] = [name == record["positive"] for name in record["class"]]
-        fold[repeat, rows] = number
+        fold[repeat, rows], batches[rows] = number, record.get("batch", 0)
         scores[repeat, rows] = record["probability" if by_probability else "score"]
         calls[repeat, rows] = [name == record["positive"] for name in record["predicted"]]
-    return HeldOut(y, fold, scores, calls, np.reshape([record["features"] for record in evaluations], (shape[0], -1)))
+    sizes = np.reshape([record["features"] for record in evaluations], (shape[0], -1))
+    return HeldOut(y, fold, scores, calls, sizes, batches if batches.any() else None)
 
 
 @dataclass

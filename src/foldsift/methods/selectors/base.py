@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.feature_selection import SelectorMixin
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from foldsift.methods.estimator import TwoClassEstimator
 
@@ -37,6 +37,15 @@ class Selector(SelectorMixin, TwoClassEstimator):
 
     def _select(self, X: NDArray, y: NDArray, groups: ArrayLike | None) -> list[NDArray]:
         raise NotImplementedError
+
+    def transform(self, X: Any) -> Any:
+        """An empty selection gives one column of zeros."""
+        # No learner can be fitted on no column. One that is constant gives every sample the same score.
+        return (
+            super().transform(X)
+            if self.get_support().any()
+            else np.zeros((len(validate_data(self, X, reset=False, ensure_all_finite=False)), 1))
+        )
 
     def _get_support_mask(self) -> NDArray:
         check_is_fitted(self)

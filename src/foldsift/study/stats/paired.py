@@ -1,7 +1,7 @@
 """Comparing two methods on the same cross-validation folds."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.special import stdtr
 
 from foldsift.core.citations import Citation
@@ -24,3 +24,11 @@ def corrected_t_test(differences: NDArray) -> float:
         return 1.0
     with np.errstate(divide="ignore"):
         return float(2 * stdtr(n - 1, -abs(differences.mean()) / np.sqrt(variance)))
+
+
+def holm(p_values: ArrayLike) -> NDArray:
+    """Adjusted for their number. A NaN is no test, and stays."""
+    p = np.asarray(p_values, float)
+    order, adjusted = p.argsort()[: np.isfinite(p).sum()], np.full(len(p), np.nan)
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)).clip(max=1)
+    return adjusted

@@ -5,7 +5,7 @@ import pandas as pd
 
 from foldsift.study.design import Design
 from foldsift.study.outcome import Outcome
-from foldsift.study.stats.paired import corrected_t_test
+from foldsift.study.stats.paired import corrected_t_test, holm
 
 MEASURES = {
     "accuracy": "Accuracy",
@@ -26,9 +26,12 @@ def methods_table(design: Design, outcomes: dict[str, Outcome], all_runs: pd.Dat
         method, plain = (outcomes[dataset].folds.held_out[pair] for pair in ((selector, learner), design.plain_svm))
         for measure, gains in (
             ("accuracy", method.fold_accuracies() - plain.fold_accuracies()),
-            ("auc", method.fold_aucs() - plain.fold_aucs()),
+            ("auc", np.nan_to_num(method.fold_aucs() - plain.fold_aucs())),
         ):
             p_value = np.nan if method is plain else corrected_t_test(gains)
             row |= {f"{measure}_difference": gains.mean(), f"{measure}_p": p_value}
         rows.append(row)
-    return pd.DataFrame(rows)
+    table = pd.DataFrame(rows)
+    for measure in ("accuracy", "auc"):
+        table[f"{measure}_p_holm"] = table.groupby("dataset")[f"{measure}_p"].transform(holm)
+    return table
