@@ -5,71 +5,169 @@ import shutil
 import subprocess
 from xml.etree import ElementTree
 
-import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
 from foldsift.core.files import on_disk
-from tests.samples import base_frame
-from tests.workflow.harness import run, table, write_study
+from tests.report.names import DATASET, LONG, NAMES
+from tests.workflow.harness import table
 
-NAMES = ["<script>", "=1+1", "a_b%", "$x$", "遺伝子"]
-DATASET = "<script>$x$ 遺伝子 a_b%"
 pytestmark = pytest.mark.xdist_group("report")
 
 
-@pytest.fixture(scope="module")
-def study(tmp_path_factory):
-    """Awkward names on data with signal, and pure noise that looks like spectra."""
-    folder, frame = tmp_path_factory.mktemp("report"), base_frame().assign(g9=0)
-    frame.iloc[1::2, 2:7] += 2
-    frame.loc[0, "g8"] = np.nan
-    frame = frame.rename(columns={f"g{i}": name for i, name in enumerate(NAMES)})
-    frame = frame.replace({"case": "<b>$a$", "control": "=2+2", "s0": "=cmd"})
-    noise = base_frame(p=80, shift=0).rename(columns={f"g{i}": f"{1000.5 + i}" for i in range(80)})
-    noise.to_csv(folder / "noise.csv", index=False)
-    settings = {
-        "datasets": {DATASET: {"path": "base.csv"}, "=1+1": {"path": "noise.csv"}},
-        "selectors": ["greedy-knn", "greedy-logistic", "greedy-bayes", "ttest", "ensemble", "all"],
-        "learners": ["ridge", {"name": "_svm&", "use": "svm"}],
-        "signature": {"selector": "ttest"},
-        "difficulty": True,
-        "permutations": 2,
-        "seed": 7,
-    }
-    run(write_study(folder, frame, **settings))
-    return folder
+def text_of(markup):
+    return " ".join(html.unescape(re.sub("<[^>]+>", "", markup.replace("</td>", " "))).split())
 
 
-def text_of(study):
-    return " ".join(html.unescape(re.sub("<[^>]+>", " ", (study / "results/report.html").read_text())).split())
+def section(path, key):
+    return re.search(f'<section id="{key}">(.*?)</section>', path.read_text(), re.DOTALL)[1]
 
 
-def test_it_says_what_a_reader_needs(study):
-    text = text_of(study)
+def sections(path):
+    return re.findall('<section id="([^"]+)"', path.read_text().replace("dataset-1-", ""))
+
+
+def cards(path):
+    return [*map(text_of, re.findall('<div class="card.*?</div>', path.read_text(), re.DOTALL))]
+
+
+def rows(markup):
+    return [[*map(text_of, re.findall("<td.*?</td>", row))] for row in re.findall("<tr><td.*?</tr>", markup)]
+
+
+def decimals(text):
+    return [float(number) for number in re.findall(r"[-+]?\d+\.\d+(?:e-\d+)?", text)]
+
+
+def figures(row, *keys):
+    """Each of auc and gain comes with its interval."""
+    ends = ("", "_low", "_high")
+    return [
+        round(row[key + end], 3 if key == "cutoff" else 2)
+        for key in keys
+        for end in ends[: 3 if key in ("auc", "gain") else 1]
+    ]
+
+
+def test_the_sections_follow_the_readers_decisions(single, confounded, spectra):
+    assert sections(single[1]) == [
+        "sizes",
+        "panel",
+        "cutoffs",
+        "formula",
+        "samples",
+        "batches",
+        "baselines",
+        "validation",
+        "compared",
+        "data",
+        "methods",
+    ]
+    assert sections(spectra[1]) == ["panel", "cutoffs", "formula", "samples", "data", "methods"]
+    assert sections(confounded[1]) == ["samples", "batches", "data", "methods"]
+    assert "Confounded: do not report" in cards(confounded[1])[0]
+    assert "hardly ever share a batch of 'plate'" in cards(confounded[1])[0]
+    assert "mean spectrum" in spectra[1].read_text()
+    assert "mean spectrum" not in single[1].read_text()
+    assert f"<title>{LONG}: foldsift report" in single[1].read_text()
+
+
+def test_every_number_of_a_single_study_equals_its_table(single):
+    results, path = single
+    tables = {name: frame.to_dict("records") for name, frame in results.tables.items()}
+    (row,), (validation,), (best,) = tables["signatures"], tables["validation"], tables["headline"]
+    everything, t_test = tables["comparisons"]
+
+    def numbers(key):
+        return decimals(text_of(re.sub("<figure>.*?</figure>", "", section(path, key), flags=re.DOTALL)))
+
+    own = figures(row, "auc", "cutoff", "sensitivity", "specificity")
+    validated = figures(validation, "auc", "sensitivity", "specificity")
+    assert decimals(cards(path)[0].partition("Take care")[0]) == [row["p_value"], *own, *validated]
+    assert numbers("dataset-1-sizes") == [0.01, round(everything["auc"], 2), *figures(everything, "gain")]
+    assert numbers("dataset-1-compared") == [*figures(best, "auc"), round(t_test["auc"], 2), *figures(t_test, "gain")]
+    assert numbers("dataset-1-validation") == validated + figures(
+        validation, "calibration_slope", "calibration_intercept", "brier"
+    )
+    assert numbers("dataset-1-formula") == decimals(results.formula)
+    assert numbers("methods")[-13:] == [
+        *own[:3],
+        row["p_value"],
+        *figures(tables["baselines"][-1], "gain"),
+        *own[3:],
+        *validated[:3],
+    ]
+    assert [decimals(" ".join(cells[1:])) for cells in rows(section(path, "dataset-1-cutoffs"))] == [
+        figures(found, "cutoff", "sensitivity", "specificity") for found in tables["cutoffs"]
+    ]
+    assert [decimals(" ".join(cells)) for cells in rows(section(path, "dataset-1-baselines"))] == [
+        figures(found, "auc", *["gain"] * ("signature" in found["model"])) for found in tables["baselines"]
+    ]
+    assert (
+        rows(section(path, "dataset-1-batches"))
+        == results.tables["batches"].iloc[:, 1:].astype(str).to_numpy().tolist()
+    )
+    wrong = results.samples.query("times_wrong == 2")
+    assert len(wrong)
+    assert sorted(rows(section(path, "dataset-1-samples"))) == sorted(
+        [name, kind, f"{p:.2f}"] for name, kind, p, _ in wrong.to_numpy()
+    )
+
+
+def test_the_whole_panel_is_shown_with_its_trust_and_true_substitutes(single, spectra):
+    for results, path in (single, spectra):
+        shown = rows(section(path, "dataset-1-panel"))
+        for cells, row in zip(shown, results.signature.itertuples(), strict=True):
+            trust = "firm" if row.chosen_in_folds >= 0.75 else "fair" if row.chosen_in_folds >= 0.4 else "weak"
+            assert cells[:3] == [row.feature, f"{trust}, {row.chosen_in_folds:.0%}", row.direction]
+            assert cells[-1] == (f"{row.correlated_with} (r = {row.correlations})" if row.correlations else "none")
+    assert len(shown) == 30
+    assert {"firm", "weak"} <= {cells[1][:4] for cells in shown}
+    assert "(r = 0.9" in section(single[1], "dataset-1-panel")
+
+
+def test_several_datasets_lead_with_the_papers_question(study):
+    path, overall = study / "results/report.html", table(study, "overall")
+    assert sections(path)[:3] == ["tables", "proteomic", "datasets"]
+    answer, best = text_of(section(path, "tables")), overall.filter(like="greedy").mean().idxmax()
+    assert f"{best} had the highest AUC on average" in answer
+    assert f"Friedman test, p = {table(study, 'friedman')['p_value'][0]:.2g})" in answer
+    assert re.search(r"Of 1 learner tried in both places", answer)
+    for name, markup in zip(
+        ("overall", "by_difficulty", "by_balance"), section(path, "tables").split("<table")[2:], strict=True
+    ):
+        assert [cells[-6:] for cells in rows(markup)] == table(study, name).iloc[:, 2:].map(
+            "{:.5f}".format
+        ).to_numpy().tolist()
+    signatures = table(study, "signatures").to_dict("records")
+    for card, cells, row in zip(cards(path), rows(section(path, "datasets")), signatures, strict=True):
+        assert "AUC {:.2f} (95% interval {:.2f} to {:.2f})".format(*figures(row, "auc")) in card
+        assert decimals(cells[-1]) == figures(row, "auc")
+    assert "No evidence of signal" in cards(path)[1]
+    assert "dataset-2-panel" not in sections(path)
+    drawn = pd.read_csv(study / "results/figures" / on_disk(DATASET) / "methods.tsv", sep="\t")["mean"]
+    assert drawn.tolist() == pytest.approx(table(study, "auc")["auc"][: len(drawn)].tolist())
+
+
+def test_the_methods_say_what_happened(study, single):
+    several, one = text_of(section(study / "results/report.html", "methods")), text_of(section(single[1], "methods"))
     for words in (
-        f"{DATASET} : There is signal",
-        "=1+1 : No evidence of signal",
-        "None worth reporting",
-        "The positive class is =2+2",
-        "1 of them constant. 1 missing value.",
-        "were all fitted inside each fold",
-        "the AUC describes the procedure",
-        "It is not performance",
         "with seed 7",
         "2 permutations",
         "Jong K",
+        "Missing values (1)",
+        "largest absolute t statistic, with",
     ):
-        assert words in text
-
-
-def test_sections_appear_only_where_they_apply(study, tmp_path):
-    assert [path.parent.name for path in study.glob("results/figures/*/spectrum.svg")] == ["=1+1"]
-    run(write_study(tmp_path, selectors=["ttest"]))
-    for title in ("Table 2", "plain SVM", "shuffled labels", "step by step"):
-        assert title in text_of(study)
-        assert title not in text_of(tmp_path)
+        assert words in several
+        assert words not in one
+    for words in (
+        "70 features and 80 samples: 40 control and 40",
+        "5 reference features",
+        "2 batches of site",
+        "also used age",
+    ):
+        assert words in one
+        assert words not in several
 
 
 def test_names_stay_text_in_figures_and_spreadsheets(study):
@@ -77,10 +175,10 @@ def test_names_stay_text_in_figures_and_spreadsheets(study):
     assert "<script" not in page
     drawn = {
         text
-        for svg in re.findall('base64,([^"]+)', page)
+        for svg in re.findall('src="data:image/svg.xml;base64,([^"]+)', page)
         for text in ElementTree.fromstring(base64.b64decode(svg)).itertext()
     }
-    assert {*NAMES, "<b>$a$", "_svm&"} <= drawn
+    assert {*NAMES, DATASET, "<b>$a$", "_svm&"} <= drawn
     for path in study.glob("results/**/*.tsv"):
         assert not [cell for cell in re.split("[\t\n]", path.read_text()) if cell.startswith("=")], path
     for svg in study.glob("results/figures/**/*.svg"):
@@ -94,35 +192,3 @@ def test_the_latex_tables_compile(study, tmp_path):
     tables = "".join(path.read_text().replace("遺伝子", "") for path in study.glob("results/tables/*.tex"))
     (tmp_path / "paper.tex").write_text(rf"\documentclass{{article}}\begin{{document}}{tables}\end{{document}}")
     assert subprocess.run(["pdflatex", "-halt-on-error", "-draftmode", "paper.tex"], cwd=tmp_path).returncode == 0
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-@pytest.mark.parametrize("width", [390, 1280])
-def test_in_a_browser(study, width):
-    address, events = (study / "results/report.html").as_uri(), []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(
-            viewport={"width": width, "height": 800}
-        )
-        page.on("console", lambda message: events.append(message.text))
-        page.on("pageerror", lambda error: events.append(str(error)))
-        page.on("request", lambda request: request.url.startswith("data:") or events.append(request.url))
-        page.goto(address)
-        assert events == [address]
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
-        assert len(widths) == len(list(study.glob("results/figures/**/*.svg")))
-        assert min(widths) > 0
-
-        for card, row in zip(
-            page.locator(".card").all_inner_texts(), table(study, "headline").itertuples(), strict=True
-        ):
-            assert (
-                f"AUC {row.auc:.2f} (95% interval {row.auc_low:.2f} to {row.auc_high:.2f}) for {row.selector}" in card
-            )
-        for i, name in enumerate(("overall", "by_difficulty", "by_balance"), 1):
-            cells = page.locator("#tables table").nth(i).locator("td.figure").all_inner_texts()
-            assert cells == [f"{value:.5f}" for value in table(study, name).iloc[:, 2:].to_numpy().ravel()]
-
-    drawn = pd.read_csv(study / "results/figures" / on_disk(DATASET) / "methods.tsv", sep="\t")["mean"]
-    assert drawn.tolist() == pytest.approx(table(study, "auc")["auc"][: len(drawn)].tolist())
