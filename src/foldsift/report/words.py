@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from foldsift.study.baselines import BOTH, CLINICAL
+from foldsift.study.baselines import BOTH, CLINICAL, TECHNICAL
 from foldsift.study.outcome import Outcome
 from foldsift.study.results import Results
 from foldsift.study.tables.headline import CONFOUNDED, SIGNAL, has_full_test
@@ -137,6 +137,10 @@ class Dossier:
         rival = self.rows("comparisons", "rival").get("all features")
         if rival and rival["gain"] < -MUCH_BETTER:
             found.append(f"The signal seems spread thin: a model on all features reaches {rival['auc']:.2f}.")
+        if TECHNICAL in baselines and baselines[TECHNICAL]["auc_low"] > 0.5:
+            found.append(
+                f"The classes differ in sample quality too, which alone reaches {baselines[TECHNICAL]['auc']:.2f}."
+            )
         if BOTH in baselines and baselines[BOTH]["gain_low"] <= 0:
             found.append(
                 f"It adds nothing clear to the covariates, which alone reach {baselines[CLINICAL]['auc']:.2f}."
