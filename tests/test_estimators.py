@@ -6,7 +6,7 @@ import sklearn
 from numpy.testing import assert_allclose
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_selection import RFE, RFECV, SelectKBest, SequentialFeatureSelector
-from sklearn.model_selection import GroupKFold, cross_val_score
+from sklearn.model_selection import GroupKFold, cross_val_score, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -17,14 +17,14 @@ from foldsift.methods.learners import mlp, newton
 from tests.samples import base
 
 LEARNERS = [fs.KNN(), fs.Logistic(), fs.NaiveBayes(), fs.C45(), fs.MLP(), fs.PlattSVM(), fs.LinearSVM(), fs.Ridge()]
-LEARNERS += [fs.SubsetVote(fs.Ensemble(), fs.NaiveBayes())]
+LEARNERS += [fs.LDA(), fs.SubsetVote(fs.Ensemble(), fs.NaiveBayes())]
 SELECTORS = [fs.GreedyWrapper(learner) for learner in LEARNERS[:3]]
 SELECTORS += [fs.SVMRFE(), fs.SVMRFE(n_features_to_select=2), fs.Multistart(), fs.Join(), fs.Ensemble()]
-SELECTORS += [fs.TTest(), fs.Lasso(), fs.Consensus(n_subsamples=5)]
+SELECTORS += [fs.TTest(), fs.Lasso(), fs.Consensus(n_subsamples=5), fs.Panel()]
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("estimator", LEARNERS + SELECTORS, ids=repr)
+@pytest.mark.parametrize("estimator", [*LEARNERS, *SELECTORS, fs.Prepare()], ids=repr)
 def test_scikit_learn_accepts_it(estimator):
     results = check_estimator(estimator, on_fail=None)
     not_passed = {result["check_name"]: result["status"] for result in results if result["status"] != "passed"}
@@ -44,13 +44,20 @@ def test_its_example_runs(name):
     assert not doctest.DocTestRunner().run(example).failed
 
 
-@pytest.mark.parametrize("learner", [fs.Logistic(), fs.LinearSVM(), fs.Ridge(), fs.PlattSVM()], ids=repr)
+@pytest.mark.parametrize("learner", [fs.Logistic(), fs.LinearSVM(), fs.Ridge(), fs.PlattSVM(), fs.LDA()], ids=repr)
 def test_a_linear_learner_has_its_coefficients(learner):
     X, y = base(p=6, shift=2)
     raw = X * np.arange(1, 7) + 50
     fitted = sklearn.clone(learner).fit(raw, y)
     assert_allclose((raw @ fitted.coef_.T + fitted.intercept_).ravel(), fitted.decision_function(raw), atol=1e-8)
     assert RFE(learner, n_features_to_select=1).fit(X, y).support_[1]
+
+
+def test_an_empty_selection_in_a_pipeline_scores_one_half():
+    pipeline = make_pipeline(fs.GreedyWrapper(fs.NaiveBayes()), fs.Ridge())
+    folds = cross_validate(pipeline, *base(3, p=5, shift=0), scoring="roc_auc", return_estimator=True)
+    is_empty = [not fitted[0].get_support().any() for fitted in folds["estimator"]]
+    assert set(folds["test_score"][is_empty]) == {0.5}
 
 
 def test_groups_reach_a_selector_in_a_pipeline(monkeypatch):

@@ -2,15 +2,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 from foldsift import InputError, predict, read_dataset
 from foldsift.methods.registry import LEARNERS, SELECTORS
 from foldsift.study.model import Model
 from foldsift.study.procedure import Training
+from foldsift.study.stats.calibration import Calibration
 from tests.samples import ROOT, base_frame
 
-MODELS = ROOT / "tests/models"
+MODELS, CUTOFF = ROOT / "tests/models", 0.3
 
 
 def frozen(folder, frame, selector="ttest", learner=LEARNERS["ridge"], **options):
@@ -19,7 +21,8 @@ def frozen(folder, frame, selector="ttest", learner=LEARNERS["ridge"], **options
     data = read_dataset(folder / "train.csv", **options)
     training = Training(data, np.arange(len(data.y)), 0)
     fitted = training.fit(learner, training.select(SELECTORS[selector]))
-    Model.freeze(fitted, data, {"label": None, "learner": "mine"}).save(folder / "model.json")
+    about = {"label": None, "learner": "mine"}
+    Model.freeze(training, fitted, Calibration(2, -1), CUTOFF, about).save(folder / "model.json")
     return fitted.predict(data.X)
 
 
@@ -40,7 +43,8 @@ def test_predict_reproduces_the_fitted_model(tmp_path, selector, learner):
     own = frozen(tmp_path, intensities(), selector, LEARNERS[learner], log=True, zero_is_missing=True)
     again = predict(tmp_path / "model.json", tmp_path / "train.csv")
     assert_array_equal(again.scores, own.scores)
-    assert [name == "case" for name in again.classes] == own.is_positive.tolist()
+    assert [name == "case" for name in again.classes] == (own.scores > CUTOFF).tolist()
+    assert_allclose(again.probabilities, expit(2 * own.scores - 1))
     assert again.auc == pytest.approx(roc_auc_score(intensities()["class"] == "case", own.scores))
 
 
@@ -50,6 +54,20 @@ def test_predict_reproduces_the_fitted_model(tmp_path, selector, learner):
 def test_models_of_every_released_format_give_their_scores(path):
     expected = pd.read_csv(path.parent / "scores.csv")[path.stem]
     assert_allclose(predict(path, path.parent / "table.csv").scores, expected, rtol=1e-9, atol=1e-12)
+
+
+@pytest.mark.parametrize("path", sorted(MODELS.glob("format-2/*.json")), ids=lambda path: path.stem)
+def test_models_of_format_2_give_their_probabilities(path):
+    expected = pd.read_csv(path.parent / "probabilities.csv")[path.stem]
+    assert_allclose(predict(path, path.parent / "table.csv").probabilities, expected, rtol=1e-9)
+
+
+def test_a_model_of_format_1_has_no_probability_and_its_learner_calls_the_class():
+    found = predict(MODELS / "format-1/svm.json", MODELS / "format-1/table.csv")
+    assert np.isnan(found.probabilities).all()
+    assert found.classes == np.where(found.scores > 0, "control", "case").tolist()
+    with pytest.raises(InputError, match="cannot recentre"):
+        predict(MODELS / "format-1/svm.json", MODELS / "format-1/table.csv", recentre=True)
 
 
 def test_features_are_matched_by_id(tmp_path):
@@ -75,7 +93,7 @@ def test_copies_of_a_repeated_id_are_never_confused(tmp_path):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [(('"format": 1', '"format": 99'), "newer"), (('"g1"', '"g2"'), "changed"), (("{", ""), "not a foldsift model")],
+    [(('"format": 2', '"format": 99'), "newer"), (('"g1"', '"g2"'), "changed"), (("{", ""), "not a foldsift model")],
 )
 def test_a_bad_model_file_is_refused(tmp_path, change, message):
     frozen(tmp_path, base_frame())

@@ -2,15 +2,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_array_equal, assert_equal
 
+from foldsift import read_dataset
 from foldsift.core.dataset import Dataset
 from foldsift.methods.preparation import medians
 from foldsift.methods.registry import LEARNERS, SELECTORS
 from foldsift.study.design import Design
 from foldsift.study.nested import run_folds
-from foldsift.study.procedure import Fold, Selection
-from tests.samples import base
+from foldsift.study.procedure import Fold, Selection, Training
+from tests.samples import abundances, base
 
 SELECTING = [name for name in SELECTORS if name not in ("all", "greedy")]
 
@@ -21,6 +22,7 @@ def as_dataset(X, y, groups=None):
 
 
 def nested_auc(data, selector, learner, seed):
+    selector = "panel-10" if selector == "panel" else selector
     settings = {"selectors": [selector], "learners": [learner], "outer": {"repeats": 1}, "seed": seed}
     return run_folds(data, Design.from_settings(settings)).held_out[selector, learner].auc
 
@@ -60,6 +62,26 @@ def test_held_out_samples_do_not_touch_each_others_scores(learner):
         for each in (X, changed)
     ]
     assert scores[0][0] == scores[1][0]
+
+
+@pytest.mark.parametrize("prepare", ["auto", "none"])
+def test_held_out_samples_touch_nothing_that_is_learned(prepare):
+    frame = abundances(blanks=True, clinical=True)
+    data, rows = replace(read_dataset(frame, covariates=["age", "sex"]), prepare=prepare), np.arange(12)
+    X, y = data.X.copy(), data.y.copy()
+    X[rows], y[rows] = 1000 * X[rows[::-1]] ** 2, 1
+    covariates = {name: [cell] * 12 + data.covariates[name][12:] for name, cell in (("age", "300"), ("sex", "x"))}
+
+    def learned(data, rows):
+        training = Training(data, rows, 0, with_covariates=True)
+        fitted = training.fit(LEARNERS["lda"], training.select(SELECTORS["panel"]))
+        return fitted.used, vars(fitted.preparation), fitted.covariates, vars(fitted.committee.members[0])
+
+    other, kept = replace(data, X=X, y=y, covariates=covariates), np.arange(12, len(y))
+    assert_equal(learned(other, kept), learned(data, kept))
+    assert len(learned(data, kept)[1]["references"]) == (5 if prepare == "auto" else 0)
+    with pytest.raises(AssertionError):
+        assert_equal(learned(other, np.r_[0, kept])[1], learned(data, np.r_[0, kept])[1])
 
 
 def test_an_empty_selection_gives_every_sample_one_score():

@@ -44,7 +44,7 @@ def test_a_hold_out_takes_its_share_of_each_class():
     assert np.bincount(y[holdout_split(y, None, 0.25, 0)[1]]).tolist() == [20, 5]
 
 
-@pytest.mark.parametrize("selector", [name for name in SELECTING if name not in ("ttest", "consensus")])
+@pytest.mark.parametrize("selector", [name for name in SELECTING if name not in ("ttest", "consensus", "panel")])
 def test_no_patient_straddles_an_inner_split(selector, monkeypatch):
     data, seen = replicates(0), []
 

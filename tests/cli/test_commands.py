@@ -59,6 +59,7 @@ def test_every_real_file_with_two_classes_runs_to_the_tables(tmp_path):
     extra = {
         "proteinGroups.txt": {"samples": "sheet.csv", "log": True},
         "10x_pbmc68k_reduced.h5ad": {"positive": "Dendritic"},
+        "test_p100.gct": {"group": "none"},  # its three controls are replicates of one compound
     }
     datasets = {
         name: {"path": str(FORMATS / name)} | {key: str(value) for key, value in options.items()} | extra.get(name, {})

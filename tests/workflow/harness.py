@@ -82,7 +82,7 @@ def fits(names):
     return {
         name
         for name in names
-        if re.match(r"[^/]+/(splits|chains|selections|evaluations|difficulty|permutations)/", name)
+        if re.match(r"[^/]+/(splits|preparations|chains|selections|evaluations|difficulty|permutations)/", name)
     }
 
 
@@ -90,7 +90,8 @@ def check_that_only_the_failed_fold_is_redone(folder, *options):
     frame = base_frame()
     frame.loc[0, "g0"] = 99
     learner = {"name": "frail", "use": "tests.workflow.estimators.FailsOnOneFold", "fault": str(folder / "fault")}
-    write_study(folder, frame, selectors=["all"], learners=["bayes", learner], batch={"folds": 2})
+    datasets = {"base": {"path": "base.csv", "prepare": "none"}}  # clipping would hide the 99
+    write_study(folder, frame, datasets=datasets, selectors=["all"], learners=["bayes", learner], batch={"folds": 2})
     (folder / "fault").touch()
     message = run(folder, *options, status=1).stderr
     (failed,) = re.findall(r"^  results/(.*\.json)$", message, re.MULTILINE)

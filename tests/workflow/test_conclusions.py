@@ -19,6 +19,7 @@ def test_signature_permutations_and_predict(tmp_path):
     settings["signature"] = {"selector": "greedy-bayes", "learner": "ridge"}
     done = run(write_study(tmp_path, frame, permutations=3, **settings))
     assert "describes the procedure" in done.stdout
+    assert "Table 2" not in done.stdout
 
     first = pd.read_csv(tmp_path / "results/base/signature.tsv", sep="\t").iloc[0]
     assert {first["feature"], *first["correlated_with"].split(", ")} == {"g1", *(f"copy{i}" for i in range(5))}
@@ -34,9 +35,10 @@ def test_signature_permutations_and_predict(tmp_path):
 
     done = call(["foldsift", "predict", "results/base/model.json", "base.csv"], tmp_path)
     predicted = pd.read_csv(io.StringIO(done.stdout), sep="\t")
-    assert list(predicted) == ["sample", "score", "class"]
-    assert predicted["class"].tolist() == np.where(predicted["score"] > 0, "case", "control").tolist()
-    assert done.stderr.startswith(
+    assert list(predicted) == ["sample", "score", "class", "probability"]
+    cutoff = json.loads((tmp_path / "results/base/model.json").read_text())["cutoff"]
+    assert predicted["class"].tolist() == np.where(predicted["probability"] > cutoff, "case", "control").tolist()
+    assert done.stderr.splitlines()[-1].startswith(
         f"AUC {mean_auc(read_dataset(tmp_path / 'base.csv').y, predicted['score'].to_numpy()[None]):.3f}"
     )
 
@@ -45,10 +47,12 @@ def test_when_no_selection_wins_the_signature_states_its_cost(tmp_path):
     frame = base_frame(n=80, p=100, shift=0)
     frame.iloc[1::2, 2:] += 0.5
     done = run(write_study(tmp_path, frame, selectors=["all", {"use": "ttest", "size": 2}], learners=["ridge"]))
-    aucs, signature = table(tmp_path, "auc")["auc"], table(tmp_path, "signatures").iloc[0]
+    best, signature = table(tmp_path, "headline").iloc[0], table(tmp_path, "signatures").iloc[0]
+    assert best["selector"] == "all"
     assert (signature["selector"], signature["features"]) == ("ttest", 2)
-    assert signature["cost"] == pytest.approx(aucs[0] - aucs[1])
-    assert "No selection beat using all features" in done.stdout
+    assert signature["cost"] == pytest.approx(best["auc"] - signature["auc"], abs=1e-4)
+    assert signature["cost"] > 0.1
+    assert f"a model on all features reaches {best['auc']:.2f}" in done.stdout
 
 
 def test_a_hundred_folds_and_permutations_are_tens_of_submissions(tmp_path):

@@ -1,9 +1,8 @@
 """`run_study` against the workflow."""
 
-import json
-
 import numpy as np
 import pytest
+from numpy.testing import assert_array_equal
 
 from foldsift import InputError, predict, read_dataset, run_study
 from foldsift.report.formats import to_tsv
@@ -28,13 +27,14 @@ def test_run_study_equals_the_workflow(tmp_path):
         path.stem: path.read_text() for path in folder.glob("tables/*.tsv")
     }
     assert to_tsv(results.signature) == (folder / "base/signature.tsv").read_text()
-    assert results.model.stored == json.loads((folder / "base/model.json").read_text())
+    results.model.save(tmp_path / "model.json")
+    assert (tmp_path / "model.json").read_bytes() == (folder / "base/model.json").read_bytes()
     results.write_report(tmp_path / "report.html")
     assert (tmp_path / "report.html").read_text() == (folder / "report.html").read_text()
 
     from_frame = predict(results.model, frame.set_index("sample"))
     assert from_frame.samples == frame["sample"].tolist()
-    assert from_frame.scores.tolist() == predict(folder / "base/model.json", tmp_path / "base.csv").scores.tolist()
+    assert_array_equal(from_frame.scores, predict(folder / "base/model.json", tmp_path / "base.csv").scores)
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ STUDY = ROOT / "config/jong2004.yaml"
 def test_the_study_on_grouped_samples(tmp_path):
     frame = base_frame(n=60, shift=1.5).assign(patient=np.arange(60) % 20)
     methods = {key: yaml.safe_load(STUDY.read_text())[key] for key in ("selectors", "learners")}
-    datasets = {"base": {"path": "base.csv", "group": "patient"}}
+    datasets = {"base": {"path": "base.csv", "group": "patient", "prepare": "none"}}
     run(write_study(tmp_path, frame, datasets=datasets, outer={"repeats": 2, "folds": 3}, **methods))
 
     found = table(tmp_path, "methods").set_index("selector")

@@ -58,7 +58,7 @@ def test_a_second_run_is_refused_and_ctrl_c_ends_the_first_at_once(tmp_path):
         assert first.wait(60) == 130
     assert (refused.returncode, "Another run is writing" in refused.stderr) == (2, True)
     (tmp_path / "released").touch()
-    assert "Table 2" in run(tmp_path).stdout
+    assert "Signature: AUC" in run(tmp_path).stdout
 
 
 def test_a_run_resumes_after_a_write_that_did_not_fit(tmp_path):
@@ -69,4 +69,4 @@ def test_a_run_resumes_after_a_write_that_did_not_fit(tmp_path):
 
     assert "File too large" in call(command(), tmp_path, status=1, preexec_fn=small_disk).stderr
     assert not (tmp_path / "results/base/dataset.npz").exists()
-    assert "Table 2" in run(tmp_path).stdout
+    assert "Signature: AUC" in run(tmp_path).stdout

@@ -71,7 +71,7 @@ def test_a_rerun_does_the_least_work_from_anywhere(tmp_path):
 
     base_frame(seed=1).to_csv(study / "base.csv", index=False)
     os.utime(study / "base.csv", (1e9, 1e9))  # as a file restored from a backup
-    assert len(fits(redone())) == 9
+    assert len(fits(redone())) == 12
     provenance = json.loads((study / "results/provenance.json").read_text())
     assert provenance["sha256"]["base"]["path"] == hashlib.sha256((study / "base.csv").read_bytes()).hexdigest()
     assert provenance["config"]["inner"] == {"folds": 5}
@@ -215,6 +215,9 @@ def test_a_folder_of_format_1_still_works_and_a_copy_of_it_runs_in_place(tmp_pat
     (tmp_path / "results/tables/notes.txt").write_text("mine")
     before = set(stamps(tmp_path))
     call(["foldsift", "run", "--configfile", "results/config.yaml"], tmp_path)
-    assert set(stamps(tmp_path)) >= before
+    assert set(stamps(tmp_path)) >= {name for name in before if not name.startswith("figures/")}
+    drawn = json.loads((tmp_path / "results/.state/report.json").read_text())["written"]
+    assert {name for name in stamps(tmp_path) if name.startswith("figures/")} == set(drawn) - {"report.html"}
+    assert json.loads((tmp_path / "results/table/model.json").read_text())["format"] == 2
     assert '"key"' not in (tmp_path / "results/table/headline.json").read_text()
     assert not list(tmp_path.glob("results/logs"))

@@ -11,7 +11,7 @@ from tests.workflow.harness import call, contents, run, table, write_study
 
 def test_colon_under_the_papers_protocol(tmp_path):
     (tmp_path / "study.yaml").write_text(
-        json.dumps({"datasets": {"colon": {"path": str(ROOT / "resources/colon.csv.xz")}}})
+        json.dumps({"datasets": {"colon": {"path": str(ROOT / "resources/colon.csv.xz"), "prepare": "none"}}})
     )
     done = run(tmp_path, cores=2)
     assert table(tmp_path, "datasets")["average_auc"].item() == pytest.approx(0.79413, abs=0.03)
@@ -100,7 +100,7 @@ def test_bad_input_stops_before_any_fit(tmp_path, frame, settings, words):
 @needs_shared
 def test_the_difficulty_of_the_papers_other_exact_datasets(tmp_path):
     published = {"prostate": 0.78225, "dlbcl_nih": 0.58527}
-    datasets = {name: {"path": str(SHARED / f"data/tables/{name}.csv.xz")} for name in published}
+    datasets = {name: {"path": str(SHARED / f"data/tables/{name}.csv.xz"), "prepare": "none"} for name in published}
     run(
         write_study(
             tmp_path, datasets=datasets, selectors=["ttest"], difficulty=True, outer={"repeats": 4, "folds": 5}
