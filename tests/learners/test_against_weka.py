@@ -5,11 +5,12 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
-from foldsift import C45, KNN, MLP, GreedyWrapper, Logistic, NaiveBayes, PlattSVM
+from foldsift import C45, KNN, MLP, GreedyWrapper, Logistic, NaiveBayes, PlattSVM, read_dataset
 from foldsift.core.metrics import auc, auc_from_errors
-from tests.samples import ROOT, embedded, oracle
+from tests.samples import ROOT, oracle
 
-COLON, FOLDS = embedded("colon"), PredefinedSplit(oracle("folds")["fold"])
+COLON = read_dataset(ROOT / "resources/colon.csv.xz", positive="normal")  # the class of WEKA's probabilities
+FOLDS = PredefinedSplit(oracle("folds")["fold"])
 PAIR = 1 / 880
 TREES = {"J48": C45(), "J48N": C45(prune=False, laplace=True)}
 EXACT = {"NB": NaiveBayes(), "IBkFixed": KNN()}
