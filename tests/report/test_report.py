@@ -5,10 +5,13 @@ import shutil
 import subprocess
 from xml.etree import ElementTree
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from foldsift.core.files import on_disk
+from foldsift.report.performance_charts import roc_chart
+from foldsift.report.words import Dossier
 from tests.report.names import DATASET, LONG, NAMES
 from tests.workflow.harness import table
 
@@ -76,26 +79,32 @@ def test_every_number_of_a_single_study_equals_its_table(single):
     results, path = single
     tables = {name: frame.to_dict("records") for name, frame in results.tables.items()}
     (row,), (validation,), (best,) = tables["signatures"], tables["validation"], tables["headline"]
-    everything, t_test = tables["comparisons"]
+    (everything, t_test), (technical, *_, both) = tables["comparisons"], tables["baselines"]
 
     def numbers(key):
         return decimals(text_of(re.sub("<figure>.*?</figure>", "", section(path, key), flags=re.DOTALL)))
 
     own = figures(row, "auc", "cutoff", "sensitivity", "specificity")
     validated = figures(validation, "auc", "sensitivity", "specificity")
-    assert decimals(cards(path)[0].partition("Take care")[0]) == [row["p_value"], *own, *validated]
+    assert decimals(cards(path)[0].partition("Take care")[0]) == [
+        row["p_value"],
+        *own,
+        round(both["auc"], 2),
+        *validated,
+    ]
     assert numbers("dataset-1-sizes") == [0.01, round(everything["auc"], 2), *figures(everything, "gain")]
     assert numbers("dataset-1-compared") == [*figures(best, "auc"), round(t_test["auc"], 2), *figures(t_test, "gain")]
     assert numbers("dataset-1-validation") == validated + figures(
         validation, "calibration_slope", "calibration_intercept", "brier"
     )
     assert numbers("dataset-1-formula") == decimals(results.formula)
-    assert numbers("methods")[-13:] == [
+    assert numbers("methods")[-18:] == [
         *own[:3],
         row["p_value"],
-        *figures(tables["baselines"][-1], "gain"),
+        *figures(technical, "auc"),
+        *figures(both, "gain"),
         *own[3:],
-        *validated[:3],
+        *validated,
     ]
     assert [decimals(" ".join(cells[1:])) for cells in rows(section(path, "dataset-1-cutoffs"))] == [
         figures(found, "cutoff", "sensitivity", "specificity") for found in tables["cutoffs"]
@@ -103,15 +112,24 @@ def test_every_number_of_a_single_study_equals_its_table(single):
     assert [decimals(" ".join(cells)) for cells in rows(section(path, "dataset-1-baselines"))] == [
         figures(found, "auc", *["gain"] * ("signature" in found["model"])) for found in tables["baselines"]
     ]
-    assert (
-        rows(section(path, "dataset-1-batches"))
-        == results.tables["batches"].iloc[:, 1:].astype(str).to_numpy().tolist()
-    )
+    assert rows(section(path, "dataset-1-batches")) == [
+        [name, str(negative), str(positive), *map("{:.2f}".format, rates)]
+        for _, name, negative, positive, *rates in results.tables["batches"].to_numpy()
+    ]
+    assert results.tables["batches"]["sensitivity"].mean() == pytest.approx(row["sensitivity"])  # the sites are equal
     wrong = results.samples.query("times_wrong == 2")
     assert len(wrong)
     assert sorted(rows(section(path, "dataset-1-samples"))) == sorted(
         [name, kind, f"{p:.2f}"] for name, kind, p, _ in wrong.to_numpy()
     )
+
+
+def test_the_area_under_the_drawn_curve_is_the_auc_within_batches(single):
+    results, _ = single
+    about = Dossier(results, LONG)
+    curve = roc_chart(about, results.data(LONG).batches).numbers
+    area = np.trapezoid(curve["Held-out samples"], curve["false_positive_rate"])
+    assert area == pytest.approx(about.outcome.headline["signature"]["uncorrected_auc"], abs=0.003)
 
 
 def test_the_whole_panel_is_shown_with_its_trust_and_true_substitutes(single, spectra):
@@ -163,7 +181,7 @@ def test_the_methods_say_what_happened(study, single):
     for words in (
         "70 features and 80 samples: 40 control and 40",
         "5 reference features",
-        "2 batches of site",
+        "2 batches given by “site”",
         "also used age",
     ):
         assert words in one

@@ -73,14 +73,32 @@ def test_a_sample_that_lacks_most_of_the_panel_gets_no_score_and_is_named(model)
     assert np.flatnonzero(np.isnan(scored.scores)).tolist() == [3, 5]
     assert np.flatnonzero(np.isnan(scored.probabilities)).tolist() == [3, 5]
     assert scored.classes[3] == scored.classes[5] == ""
-    assert any("no score: 's1_3'" in note and "'s1_5'" in note for note in scored.notes)
+    assert "1 sample(s) lack most of the panel, and got no score: 's1_3'." in scored.notes
+    assert "1 sample(s) have no usable reference, and got no score: 's1_5'." in scored.notes
+    assert "1 sample(s) have 2 missing value(s), which were filled as in training: 's1_4'." in scored.notes
     assert scored.performance["samples"] == 98
 
 
-def test_a_model_with_covariates_asks_for_them():
+def test_zeros_do_not_pass_for_references_nor_one_logged_row_for_raw_values(model):
+    with pytest.raises(InputError, match="is zero in most samples"):
+        predict(model, NEW.assign(**{model.stored["references"][0]: 0}))
+    new = converted(NEW, lambda values: 1.0 * values)
+    new.iloc[2, 2:], new.iloc[6, 2:] = 0, new.iloc[6, 2:].astype(float) / 1e5
+    assert np.flatnonzero(np.isnan(predict(model, new).scores)).tolist() == [2, 6]
+
+
+def test_covariates_must_be_there_and_like_those_in_training():
     model = quick_study(abundances(clinical=True), {"covariates": ["age", "sex"]}, selectors=["panel-2"]).model
     with pytest.raises(InputError, match="'age'"):
         predict(model, NEW)
+    new = abundances(1, clinical=True).assign(age=60.0)
+    for name, changed in {"sex": new["sex"] + "ale", "age": 12 * new["age"]}.items():
+        with pytest.raises(InputError, match=f"covariate '{name}' is .* in training"):
+            predict(model, new.assign(**{name: changed}))
+    new.loc[0, "sex"], new.loc[1, "age"], new.loc[2, "age"] = "other", 999, np.nan
+    scored = predict(model, new)
+    assert np.flatnonzero(np.isnan(scored.scores)).tolist() == [0, 1]
+    assert "1 sample(s) lack 'age', which was filled as in training: 's1_2'." in scored.notes
 
 
 def test_new_samples_get_the_specificity_asked_for():

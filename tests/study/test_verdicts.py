@@ -76,7 +76,7 @@ def test_depth_is_no_signal(depth, verdict):
 def test_two_sites_are_no_signal_unless_the_batch_is_ignored():
     results = quick_study(two_sites())
     assert row(results)["verdict"] == "no evidence"
-    assert results.tables["batches"].iloc[:, 1:].to_numpy().tolist() == [["north", 8, 32], ["south", 32, 8]]
+    assert results.tables["batches"].iloc[:, 1:4].to_numpy().tolist() == [["north", 8, 32], ["south", 32, 8]]
     assert row(quick_study(two_sites(), batch="none"))["verdict"] == "signal"
 
 

@@ -55,3 +55,19 @@ class Covariates:
                     raise InputError(f"the covariate {term.name!r} is {cell!r}, but it was a number in training.")
                 values[i, j] = value if cell else term.fill
         return values
+
+
+def as_seen(column: list[str]) -> dict[str, list]:
+    """What a model keeps of a training covariate: its range, or its levels."""
+    numbers = [as_number(cell) for cell in column if cell]
+    if None in numbers:
+        return {"levels": sorted({cell.casefold() for cell in column if cell})}
+    return {"range": np.quantile(np.array(numbers, float), [0, 1]).tolist()}
+
+
+def is_unfamiliar(cell: str, seen: dict[str, list]) -> bool:
+    """A new level, or a number further outside the training range than that is wide."""
+    if not cell or "levels" in seen:
+        return bool(cell) and cell.casefold() not in seen["levels"]
+    (low, high), value = seen["range"], as_number(cell)
+    return value is not None and not 2 * low - high <= value <= 2 * high - low

@@ -78,7 +78,7 @@ def join_sheet(table: Table, request: Request) -> Table:
         )
     if only_sheet:
         table.notes.append(
-            f"{len(only_sheet):,} row(s) of the sheet have no data, and were left out: {listing(only_sheet, 3)}."
+            f"{len(only_sheet):,} row(s) of the sheet have no data in this file: {listing(only_sheet, 3)}."
         )
     table.set_aside |= {"not in the sample sheet": only_data} if only_data else {}
 

@@ -17,8 +17,9 @@ def methods_compared(about: Dossier) -> Section | None:
     charts += [method_charts.optimism_chart(about)] if len(design.selectors_that_are("wrapper")) > 1 else []
     charts += [method_charts.null_chart(about)] if design.permutations else []
     lead = (
-        f"A method is a selector, which picks features, plus a learner, which uses them. Of {len(design.pairs)}, "
-        f"{best['selector']} + {best['learner']} came first. Corrected for that choice, its AUC is {interval(best)}."
+        "A method is a selector, which picks features, plus a learner, which uses them. Taking the best of all "
+        f"{len(design.pairs)} methods, whatever its size, is a procedure of its own, with an AUC of {interval(best)}. "
+        f"Here the first place went to {best['selector']} + {best['learner']}."
     ) * (len(design.pairs) > 1)
     rivals = about.rows("comparisons", "rival") if about.has_signal else {}
     titles = {"t-test": "Selection by t-test"} | (

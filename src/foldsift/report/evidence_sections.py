@@ -7,7 +7,7 @@ from foldsift.core.errors import listing
 from foldsift.report.blocks import Items, Section
 from foldsift.report.formats import Printed
 from foldsift.report.sample_charts import samples_chart
-from foldsift.report.words import Dossier, Row, counted, interval
+from foldsift.report.words import RATES, Dossier, Row, counted, interval
 from foldsift.study.baselines import BOTH, CLINICAL, TECHNICAL
 
 MOST_SAMPLES = 30
@@ -38,18 +38,24 @@ def samples(about: Dossier, data: Dataset) -> Section:
 def batches(about: Dossier, data: Dataset) -> Section | None:
     if not data.batch:
         return None
+    rates = RATES if about.has_panel else ()
     rows = [
-        [str(row[key]) for key in ("batch", "negative", "positive")]
+        [
+            row["batch"],
+            str(row["negative"]),
+            str(row["positive"]),
+            *(f"{row[rate]:.2f}".replace("nan", "") for rate in rates),
+        ]
         for row in about.table("batches").to_dict("records")
     ]
     lead = (
         "The classes hardly ever share a batch, so nothing can tell the class from the batch."
         if data.batches is None
-        else "Each held-out AUC compares samples within a batch, so a shift between batches cannot raise it."
+        else "Each held-out AUC compares samples within a batch, so a shift between batches cannot raise it. "
+        "The cut-off is the same for all, so such a shift does move sensitivity and specificity."
     )
-    return Section(
-        "batches", "Batches", [lead, Printed.of("Samples by batch and class.", [data.batch, *about.classes], rows)]
-    )
+    header = [data.batch, *about.classes, *map(str.title, rates)]
+    return Section("batches", "Batches", [lead, Printed.of("Samples by batch and class.", header, rows)])
 
 
 def _span(row: Row, name: str) -> str:

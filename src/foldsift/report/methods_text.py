@@ -5,7 +5,7 @@ from foldsift.methods.building import build
 from foldsift.methods.estimator import describe
 from foldsift.methods.registry import NO_SELECTION, Spec
 from foldsift.report.words import Dossier, counted, interval
-from foldsift.study.baselines import BOTH
+from foldsift.study.baselines import BOTH, TECHNICAL
 from foldsift.study.results import Results
 from foldsift.study.stats import bootstrap, paired, stability
 from foldsift.study.stats.bootstrap import N_DRAWS, WIDENING_DOWN, WIDENING_UP
@@ -61,7 +61,7 @@ def _preparation(about: Dossier) -> list[str]:
         f"Missing values ({facts['missing']:,}) were replaced by {filling}." * bool(facts["missing"]),
         "Extreme values were clipped to limits from the training samples." * is_auto,
         f"The {facts['groups']} groups of related samples were never split." * (facts["groups"] < facts["samples"]),
-        f"AUCs and permutations stayed within the {len(facts['batches'])} batches of {facts['batch']}."
+        f"AUCs and permutations stayed within the {len(facts['batches'])} batches given by “{facts['batch']}”."
         * bool(facts["batch"] and about.results.data(about.name).batches is not None),
     ]
 
@@ -78,6 +78,8 @@ def _findings(about: Dossier) -> list[str]:
         f"and its cross-validated AUC was {interval(row)}.",
         f"The verdict was “{row['verdict']}”. {about.evidence}",
     ]
+    if technical := about.rows("baselines", "model").get(TECHNICAL):
+        said.append(f"Measures of sample quality alone gave an AUC of {interval(technical)}.")
     if both := about.rows("baselines", "model").get(BOTH):
         covariates = _listed(about.outcome.facts["covariates"], ",")
         said.append(
@@ -89,7 +91,11 @@ def _findings(about: Dossier) -> list[str]:
             f"sensitivity was {row['sensitivity']:.2f} and specificity {row['specificity']:.2f}."
         )
     for found in about.table("validation").to_dict("records"):
-        said.append(f"In {found['samples']} independent samples, the frozen model's AUC was {interval(found)}.")
+        said.append(
+            f"In {found['samples']} independent samples, the frozen model's AUC was {interval(found)}, with "
+            f"sensitivity {found['sensitivity']:.2f} and specificity {found['specificity']:.2f}."
+        )
+    said += about.outcome.validation["notes"] if about.outcome.validation else []
     return said
 
 

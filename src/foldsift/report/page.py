@@ -23,7 +23,7 @@ def _sections(about: Dossier) -> list[Section]:
     if about.has_panel:
         sections += [
             signature_sections.panel(about, data),
-            signature_sections.cutoffs(about),
+            signature_sections.cutoffs(about, data),
             signature_sections.formula(about),
         ]
     sections += [

@@ -5,10 +5,11 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.metrics import roc_curve
 
+from foldsift.core.metrics import strata_of
 from foldsift.report.canvas import COLOURS, GREY, Chart, add_legend, new_axes, styles
 from foldsift.report.words import Dossier
 
-N_BINS = 5
+N_BINS, HELD_OUT = 5, "Held-out samples"
 
 
 def sizes_chart(about: Dossier) -> Chart:
@@ -24,34 +25,40 @@ def sizes_chart(about: Dossier) -> Chart:
     axes.set_xticks(sizes["size"], [*map(str, sizes["size"])])
     axes.minorticks_off()
     add_legend(figure, handles, labels)
-    caption = (
-        "The band is the 95% interval and the dotted line is chance. "
-        "The signature's AUC is corrected for picking its size, so it may lie off the curve."
-    )
+    caption = "The band is the 95% interval and the dotted line is chance."
+    if len(about.results.design.signature_panels) > 1:
+        caption += " The signature's AUC is corrected for picking its size, so it may lie off the curve."
     return Chart("sizes", caption, figure, sizes)
 
 
 def _cohorts(about: Dossier, held_out: list) -> dict[str, tuple[NDArray, NDArray]]:
     """Each cohort's classes and values[run, sample]."""
     y = np.array(about.outcome.signature["samples"]["class"]) == about.classes[1]
-    cohorts = {"Held-out samples": (y, np.array(held_out))}
+    cohorts = {HELD_OUT: (y.astype(int), np.array(held_out))}
     if about.outcome.validation:
         samples = about.outcome.validation["samples"]
         cohorts["Validation cohort"] = np.array(samples["is_positive"]), np.array([samples["probability"]])
     return cohorts
 
 
-def roc_chart(about: Dossier) -> Chart:
+def _mean_curve(y: NDArray, runs: NDArray, rates: NDArray, batches: NDArray | None) -> NDArray:
+    """Batches are weighted by their pairs, so the area is the AUC within batches."""
+    strata = [np.concatenate(pair) for pair in strata_of(y, batches)]
+    curves = [[np.interp(rates, *roc_curve(y[rows], scores[rows])[:2]) for scores in runs] for rows in strata]
+    return np.average(np.mean(curves, axis=1), axis=0, weights=[y[rows].sum() * (1 - y[rows]).sum() for rows in strata])
+
+
+def roc_chart(about: Dossier, batches: NDArray | None) -> Chart:
     cohorts, rates = _cohorts(about, about.outcome.headline["scores"]), np.linspace(0, 1, 201)
     figure, axes = new_axes(about.name, "1 - specificity", "Sensitivity", legend=list(cohorts))
     numbers, handles = pd.DataFrame({"false_positive_rate": rates}), []
     for (label, (y, runs)), (colour, _, dashes) in zip(cohorts.items(), styles(), strict=False):
-        numbers[label] = np.mean([np.interp(rates, *roc_curve(y, scores)[:2]) for scores in runs], axis=0)
+        numbers[label] = _mean_curve(y, runs, rates, batches if label == HELD_OUT else None)
         handles += axes.plot(np.r_[0, rates], np.r_[0, numbers[label]], dashes, color=colour)
     axes.plot([0, 1], [0, 1], ":", color=GREY, linewidth=1)
     add_legend(figure, handles, list(cohorts))
     caption = "The signature's ROC curve, averaged over runs. The diagonal is chance."
-    caption += " The curve pools the batches; the AUC compares within them." * bool(about.outcome.facts["batch"])
+    caption += " Like the AUC, it compares within batches; one cut-off for all does less well." * (batches is not None)
     caption += " The held-out curve is without the covariates." * bool(about.outcome.facts["covariates"])
     return Chart("roc", caption, figure, numbers)
 

@@ -17,7 +17,7 @@ def samples_chart(about: Dossier, name: str, kind: str, groups: list[str]) -> Ch
     parts = [(group, numbers[numbers[kind] == group]) for group in order]
     parts += [("Others", rest)] if len(rest := numbers[~numbers[kind].isin(order)]) else []
     labels = [short(label) for label, _ in parts]
-    figure, axes = new_axes(about.name, "First principal component", "Second", legend=labels)
+    figure, axes = new_axes(about.name, "Principal component 1", "Principal component 2", legend=labels)
     handles = [
         axes.plot(part["pc1"], part["pc2"], marker, color=colour, markersize=4, alpha=0.75, mew=0)[0]
         for (_, part), (colour, marker, _) in zip(parts, styles(), strict=False)

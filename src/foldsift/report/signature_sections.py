@@ -61,7 +61,7 @@ def panel(about: Dossier, data: Dataset) -> Section:
         "Substitutes correlate with the feature at 0.8 or more in size; swapping one in needs a new fit."
     )
     stability = about.rows("stability", "selector").get(about.row["selector"])
-    lead = "The model needs all of these."
+    lead = "The model uses all of these. For fewer, run again with a smaller --size." if len(features) > 1 else ""
     if references := about.outcome.signature["references"]:
         named = ", ".join(_named(feature, names) for feature in references)
         lead += f" Measure these references too, which put the samples on one scale: {named}."
@@ -75,7 +75,7 @@ def panel(about: Dossier, data: Dataset) -> Section:
     return Section("panel", "What to measure", [lead, table, charts])
 
 
-def cutoffs(about: Dossier) -> Section:
+def cutoffs(about: Dossier, data: Dataset) -> Section:
     rows = [
         [
             Cell(text, bold=not i)
@@ -95,7 +95,7 @@ def cutoffs(about: Dossier) -> Section:
     )
     caption = "The bold row is the model's. Each sample was judged by a model and a cut-off from the other folds."
     table = Printed(caption, ["Aim", "Cut-off", "Sensitivity", "Specificity"], rows, 1)
-    charts = [performance_charts.roc_chart(about), performance_charts.calibration_chart(about)]
+    charts = [performance_charts.roc_chart(about, data.batches), performance_charts.calibration_chart(about)]
     return Section("cutoffs", "Where to cut", [lead, table, charts])
 
 

@@ -15,6 +15,7 @@ from foldsift.study.tables.headline import CONFOUNDED, SIGNAL, has_full_test
 
 Row = Mapping[str, Any]
 VERDICTS = {SIGNAL: "There is signal", CONFOUNDED: "Confounded: do not report this signature"}
+RATES, MUCH_WORSE, FEW_IN_BATCH = ("sensitivity", "specificity"), 0.15, 8
 MUCH_BETTER, FEW_SAMPLES, UNSTABLE, MOST_NAMED = 0.05, 15, 0.4, 15
 
 
@@ -96,6 +97,8 @@ class Dossier:
 
     @property
     def verdict(self) -> str:
+        if self.has_signal and self.row["auc_low"] <= 0.5:
+            return "There is signal, but it is weak"
         return VERDICTS.get(self.row["verdict"], "No evidence of signal")
 
     @property
@@ -145,11 +148,17 @@ class Dossier:
             found.append(
                 f"It adds nothing clear to the covariates, which alone reach {baselines[CLINICAL]['auc']:.2f}."
             )
+        for batch in self.table("batches").to_dict("records"):
+            for rate, size in zip(RATES, (batch["positive"], batch["negative"]), strict=True):
+                if size >= FEW_IN_BATCH and batch[rate] < row[rate] - 2 * MUCH_WORSE:
+                    found.append(
+                        f"One cut-off does not suit every batch: {rate} is {batch[rate]:.2f} in {batch['batch']}."
+                    )
         if self.outcome.validation:
             figures = self.outcome.validation["figures"]
             if figures["auc_low"] <= 0.5 or figures["auc_high"] < row["auc"]:
                 found.append(f"It did less well in the validation cohort, with an AUC of {figures['auc']:.2f}.")
-            if figures["auc_low"] > 0.5 > min(figures["sensitivity"], figures["specificity"]):
+            if figures["auc_low"] > 0.5 and any(figures[rate] < row[rate] - MUCH_WORSE for rate in RATES):
                 found.append("Its cut-off does not carry over to the validation cohort.")
             found += self.outcome.validation["notes"]
         stability = self.rows("stability", "selector").get(row["selector"])

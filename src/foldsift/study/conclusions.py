@@ -71,7 +71,7 @@ def signature(data: Dataset, design: Design, folds: FoldRecords, headline: Recor
         "baselines": compared,
         "confounder": confounder,
         "quick_test": {"p_value": p, "shuffles": shuffles},
-        "samples": samples.to_dict("list") | overview(training.X),
+        "samples": samples.to_dict("list") | {"batch": data.batch_of or [""] * len(samples)} | overview(training.X),
     }
     return Signature(table, model, samples, record)
 

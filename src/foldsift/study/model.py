@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from foldsift.core.errors import InputError
 from foldsift.core.files import write_file
 from foldsift.methods.building import class_at
-from foldsift.methods.covariates import Covariates, Term
+from foldsift.methods.covariates import Covariates, Term, as_seen
 from foldsift.methods.preparation import Preparation
 from foldsift.methods.registry import LEARNERS
 from foldsift.methods.voting import Committee
@@ -126,6 +126,7 @@ class Model:
             "training": {  # to tell whether new samples are like these
                 "top": float(np.nanquantile(np.abs(preparation.amounts(values)), 0.98)) if scaled.count() else 0.0,
                 "blank": np.isnan(values[:, own]).mean(axis=0).tolist(),
+                "covariates": {term.name: as_seen(data.covariates[term.name]) for term in fitted.covariates.terms},
                 "quantiles": [
                     np.quantile(column.compressed() if column.count() else [0], QUANTILES).tolist()
                     for column in scaled.T

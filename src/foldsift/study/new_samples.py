@@ -1,13 +1,17 @@
 """Whether new samples are like those that a model was trained on, and aligning them if they are not."""
 
+from itertools import compress
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import rankdata
 
-from foldsift.core.errors import InputError
+from foldsift.core.errors import InputError, listing
+from foldsift.methods.covariates import is_unfamiliar
+from foldsift.methods.preparation import LEAST_RATIO
 from foldsift.study.model import QUANTILES, Model
 
-LARGEST_LOG, FAR, FEWEST_TO_RECENTRE = 35, 3, 10
+LARGEST_LOG, FAR, FEWEST_TO_RECENTRE, MANY = 35, 3, 10, 0.3
 
 
 def _log_mismatch(model: Model, X: NDArray) -> str:
@@ -72,9 +76,38 @@ def recentred(model: Model, X: NDArray) -> NDArray:
 
 def lacks_the_panel(model: Model, X: NDArray) -> NDArray:
     """Whether each sample is blank in most of the features. Those often absent in training say something by it."""
-    is_blank, references = np.isnan(X[:, : len(model.stored["features"])]), model.preparation.references
+    is_blank = np.isnan(X[:, : len(model.stored["features"])])
     if not model.stored["training"] or not is_blank.size:
         return np.zeros(len(X), bool)
     usual = is_blank @ model.stored["training"]["blank"] / np.maximum(is_blank.sum(axis=1), 1)
-    has_no_scale = np.isnan(X[:, references]).all(axis=1) & (len(references) > 0)
-    return ((is_blank.mean(axis=1) > 0.5) & (usual < 0.25)) | has_no_scale
+    return (is_blank.mean(axis=1) > 0.5) & (usual < 0.25)
+
+
+def lacks_a_scale(model: Model, X: NDArray, is_comparable: bool) -> NDArray:
+    """Whether no reference of a sample is measured; on the training scale, near its usual level."""
+    preparation = model.preparation
+    ratios = preparation.amounts(X[:, preparation.references]) / preparation.levels
+    return ~(ratios > LEAST_RATIO * is_comparable).any(axis=1) & (len(preparation.references) > 0)
+
+
+def require_references(model: Model, X: NDArray) -> None:
+    """None was ever zero in training, so a column of zeros was not measured, and would distort every scale."""
+    is_zero = model.preparation.amounts(X[:, model.preparation.references]) == 0
+    if len(X) > 2 and (absent := [*compress(model.stored["references"], is_zero.mean(axis=0) > 0.5)]):
+        raise InputError(f"the reference {listing(absent)} is zero in most samples. If not measured, leave it blank.")
+
+
+def unfamiliar_covariates(model: Model, columns: dict[str, list[str]]) -> dict[str, NDArray]:
+    """Which samples have a value that the model cannot judge, by the reason. It stops if many do."""
+    found = {}
+    for name, cells in columns.items():
+        seen = model.stored["training"]["covariates"][name]
+        known = listing(seen["levels"]) if "levels" in seen else "{:g} to {:g}".format(*seen["range"])
+        is_odd = np.array([is_unfamiliar(cell, seen) for cell in cells])
+        if is_odd.mean() >= MANY:
+            raise InputError(
+                f"the covariate {name!r} is {listing(dict.fromkeys(compress(cells, is_odd)), 3)}, "
+                f"but {known} in training. Use the same words or units."
+            )
+        found[f"have a value of {name!r} unlike the training values ({known})"] = is_odd
+    return found

@@ -60,6 +60,7 @@ def predict(model: str | Path | Model, data: Any, *, recentre: bool = False, **o
 
 def score_table(model: Model, table: Table, label: str, recentre: bool, may_differ: bool = False) -> Scored:
     stored, X, caveats = model.stored, table.X[:, _columns(model, table)], []
+    new_samples.require_references(model, X)
     if recentre:
         caveats.append("The cohort was recentred, which assumes that its mix of classes is like the training cohort's.")
     elif difference := new_samples.other_scale(model, X):
@@ -70,21 +71,28 @@ def score_table(model: Model, table: Table, label: str, recentre: bool, may_diff
         if not may_differ:
             raise InputError(f"it is on another scale than the training data: {difference}. {advice}")
         caveats.append(f"The cohort is on another scale than the training data: {difference}. {advice}")
-    values = new_samples.recentred(model, X) if recentre else new_samples.on_training_scale(model, X)
-    values = np.hstack([model.preparation.completed(values, slice(values.shape[1])), _covariates(model, table)])
-    scores, _, calls = model.committee.predict(values)
-
+    is_comparable, covariates = not caveats, _covariates(model, table)
     is_empty = np.isnan(table.X).all(axis=1) & (table.X.shape[1] > X.shape[1])
-    is_unscored = new_samples.lacks_the_panel(model, X) | is_empty
+    reasons = new_samples.unfamiliar_covariates(model, covariates) | {
+        "lack most of the panel": new_samples.lacks_the_panel(model, X) | is_empty,
+        "have no usable reference": new_samples.lacks_a_scale(model, X, is_comparable),
+    }
+    values = new_samples.recentred(model, X) if recentre else new_samples.on_training_scale(model, X)
+    values = model.preparation.completed(values, slice(values.shape[1]))
+    scores, _, calls = model.committee.predict(np.hstack([values, model.covariates(covariates, np.arange(len(X)))]))
+
+    is_unscored = np.logical_or.reduce([*reasons.values()])
     scores = np.where(is_unscored, np.nan, scores)
     probabilities = model.calibration(scores) if model.calibration else np.full(len(X), np.nan)
     calls = probabilities > stored["cutoff"] if model.calibration else calls
-    if is_unscored.any():
-        named = listing(compress(table.samples, is_unscored), 20)
-        caveats.append(f"{is_unscored.sum()} sample(s) lack most of the panel, and got no score: {named}.")
-    notes = [*all_notes(table), *caveats]
-    if n_blank := np.isnan(X[~is_unscored, : len(stored["features"])]).sum():
-        notes.append(f"{n_blank:,} missing value(s) were filled as in training.")
+    caveats += _naming(table, {f"{reason}, and got no score": chosen for reason, chosen in reasons.items()})
+    blanks = {
+        f"lack {name!r}, which was filled as in training": np.equal(cells, "") for name, cells in covariates.items()
+    }
+    caveats += _naming(table, blanks)
+    is_blank = np.isnan(X[:, : len(stored["features"])]) & ~is_unscored[:, None]
+    filled = f"have {is_blank.sum():,} missing value(s), which were filled as in training"
+    notes = [*all_notes(table), *caveats, *_naming(table, {filled: is_blank.any(axis=1)})]
 
     known = labels.annotation(table, label) or [""] * len(X)
     truth = class_codes(known, *stored["classes"])
@@ -100,13 +108,21 @@ def score_table(model: Model, table: Table, label: str, recentre: bool, may_diff
     return Scored(table.samples, scores, classes, probabilities, truth, found, caveats, notes)
 
 
-def _covariates(model: Model, table: Table) -> NDArray:
+def _naming(table: Table, samples_that: dict[str, NDArray]) -> list[str]:
+    return [
+        f"{chosen.sum()} sample(s) {words}: {listing(compress(table.samples, chosen), 10)}."
+        for words, chosen in samples_that.items()
+        if chosen.any()
+    ]
+
+
+def _covariates(model: Model, table: Table) -> dict[str, list[str]]:
     columns = {term.name: labels.annotation(table, term.name) for term in model.covariates.terms}
     if lacking := [name for name, cells in columns.items() if cells is None]:
         raise InputError(
             f"it lacks the model's covariates {listing(lacking)}. Give them in a sample sheet with --samples."
         )
-    return model.covariates({name: cells or [] for name, cells in columns.items()}, np.arange(len(table.X)))
+    return {name: cells or [] for name, cells in columns.items()}
 
 
 def _performance(y: NDArray, scores: NDArray, probabilities: NDArray, calls: NDArray) -> dict[str, Any]:

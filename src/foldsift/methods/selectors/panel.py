@@ -37,7 +37,7 @@ class Panel(Selector):
     """
 
     in_words = (
-        "a panel of {size} features, by greedy forward selection on the separation of a shrunken linear discriminant, "
+        "a panel of size {size}, by greedy forward selection on the separation of a shrunken linear discriminant, "
         "guided by a ridge model on all features"
     )
     role = "panel"

@@ -47,7 +47,9 @@ def study_tables(design: Design, outcomes: dict[str, Outcome]) -> dict[str, pd.D
         "cutoffs": lambda: stacked(lambda outcome: outcome.signature["cutoffs"]),
         "baselines": lambda: stacked(lambda outcome: outcome.signature["baselines"], *GAIN),
         "comparisons": lambda: stacked(headline.comparisons, "rival", *headline.ESTIMATE, *GAIN),
-        "batches": lambda: stacked(headline.classes_by_batch, "batch", "negative", "positive"),
+        "batches": lambda: stacked(
+            headline.classes_by_batch, "batch", "negative", "positive", "sensitivity", "specificity"
+        ),
         "validation": lambda: stacked(lambda outcome: [outcome.validation["figures"]] if outcome.validation else []),
     }
     names = table_names(design, len(outcomes), any(outcome.validation for outcome in outcomes.values()))

@@ -64,7 +64,15 @@ def comparisons(outcome: Outcome) -> list[Record]:
 
 
 def classes_by_batch(outcome: Outcome) -> list[Record]:
-    return [{"batch": name, "negative": a, "positive": b} for name, (a, b) in outcome.facts["batches"].items()]
+    """With the held-out calls at the one cut-off, which may not suit every batch."""
+    samples, rows = pd.DataFrame(outcome.signature["samples"]), []
+    right = 1 - samples["times_wrong"] / len(outcome.headline["scores"])
+    is_positive = samples["class"] == outcome.facts["positive"]
+    for name, (negative, positive) in outcome.facts["batches"].items():
+        here = samples["batch"] == name
+        rates = {"sensitivity": right[here & is_positive].mean(), "specificity": right[here & ~is_positive].mean()}
+        rows.append({"batch": name, "negative": negative, "positive": positive, **rates})
+    return rows
 
 
 def stability_table(design: Design, outcomes: dict[str, Outcome]) -> pd.DataFrame:
