@@ -115,7 +115,9 @@ class Dossier:
         by_interval = "The whole interval lies above chance (0.5)."
         if pd.isna(row["p_value"]):
             return by_interval
-        test = f"(p = {row['p_value']:.2g}, {self.shuffles} shuffles)"
+        is_its_own = has_full_test(self.outcome) or row["selector"] in self.results.design.panels
+        tested = "" if is_its_own else ", with small panels in place of this method"
+        test = f"(p = {row['p_value']:.2g}, {self.shuffles} shuffles{tested})"
         if row["p_value"] <= 0.05:
             return f"Shuffled labels rarely did as well {test}."
         return (
