@@ -130,7 +130,7 @@ if __name__ == "__main__":
             show(f"shift {shift}", partial(simulated_trial, shift=shift), 200)
     elif arguments.part == "shuffled":
         for data in map(read_dataset, arguments.tables):
-            show(f"{data.name}, shuffled", partial(shuffled_trial, data=data), 50)
+            show(f"{data.name}, shuffled", partial(shuffled_trial, data=data), 100)
     else:
         for marker, count in ((0, 200), (MARKER, 50)):
             for make in (batch_effect, unequal_depth, echoed_covariate):
