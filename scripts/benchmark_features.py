@@ -73,9 +73,9 @@ def commands() -> None:
             "Demo, warm, one core": f"rm -r results && {demo} --cores 1",
             "`foldsift --help`": "foldsift --help",
             "`foldsift inspect`, large": "foldsift inspect large.csv",
-            "`foldsift run`, small": "foldsift run small.csv --cores 2",
-            "Two permutations more": "foldsift run small.csv --cores 2 --permutations 2",
-            "`foldsift predict`, large": "foldsift predict results/small/model.json large.csv",
+            "`foldsift run`, small": "foldsift run small.csv --out mine --cores 2",
+            "Two permutations more": "foldsift run small.csv --out mine --cores 2 --permutations 2",
+            "`foldsift predict`, large": "foldsift predict mine/small/model.json large.csv",
         }
         print("| Command | Seconds | Kernels compiled |\n|---|--:|--:|")
         for title, command in steps.items():
