@@ -17,10 +17,6 @@ class Term:
     level: str | None
     fill: float
 
-    @property
-    def title(self) -> str:
-        return self.name if self.level is None else f"{self.name} = {self.level}"
-
 
 def as_number(cell: str) -> float | None:
     try:

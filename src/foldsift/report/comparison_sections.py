@@ -86,7 +86,7 @@ def datasets_in_brief(results: Results) -> Section:
             row["verdict"],
             f"{row['selector']} + {row['learner']}",
             str(row["features"]),
-            interval(row).replace("95% interval ", ""),
+            interval(row, label=""),
         ]
         for row in results.tables["signatures"].to_dict("records")
     ]

@@ -59,8 +59,7 @@ def batches(about: Dossier, data: Dataset) -> Section | None:
 
 
 def _span(row: Row, name: str) -> str:
-    figures = [f"{row[key]:{'+z' * (name == 'gain')}.2f}" for key in (name, f"{name}_low", f"{name}_high")]
-    return "" if pd.isna(row[name]) else "{} ({} to {})".format(*figures)
+    return "" if pd.isna(row[name]) else interval(row, name, label="")
 
 
 def baselines(about: Dossier) -> Section | None:

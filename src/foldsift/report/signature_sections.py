@@ -6,7 +6,7 @@ from foldsift.core.dataset import Dataset
 from foldsift.report import feature_charts, performance_charts
 from foldsift.report.blocks import Items, Section
 from foldsift.report.formats import Cell, Printed
-from foldsift.report.words import UNSTABLE, Dossier, Row, against, counted
+from foldsift.report.words import RATES, UNSTABLE, Dossier, Row, against, counted
 
 FIRM = 0.75
 
@@ -82,7 +82,7 @@ def cutoffs(about: Dossier, data: Dataset) -> Section:
             for text in (
                 row["aim"],
                 f"{row['cutoff']:.3f}",
-                *(f"{row[key]:.2f}" for key in ("sensitivity", "specificity")),
+                *(f"{row[key]:.2f}" for key in RATES),
             )
         ]
         for i, row in enumerate(about.table("cutoffs").to_dict("records"))

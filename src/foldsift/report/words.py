@@ -11,7 +11,7 @@ import pandas as pd
 from foldsift.study.baselines import BOTH, CLINICAL, TECHNICAL
 from foldsift.study.outcome import Outcome
 from foldsift.study.results import Results
-from foldsift.study.tables.headline import CONFOUNDED, SIGNAL, has_full_test
+from foldsift.study.tables.headline import CONFOUNDED, LEVEL, SIGNAL, has_full_test
 
 Row = Mapping[str, Any]
 VERDICTS = {SIGNAL: "There is signal", CONFOUNDED: "Confounded: do not report this signature"}
@@ -19,9 +19,11 @@ RATES, MUCH_WORSE, FEW_IN_BATCH = ("sensitivity", "specificity"), 0.15, 8
 MUCH_BETTER, FEW_SAMPLES, UNSTABLE, MOST_NAMED = 0.05, 15, 0.4, 15
 
 
-def interval(estimate: Row, name: str = "auc") -> str:
-    shown = [f"{estimate[key]:{'+z' * (name == 'gain')}.2f}" for key in (name, f"{name}_low", f"{name}_high")]
-    return "{} (95% interval {} to {})".format(*shown)
+def interval(estimate: Row, name: str = "auc", label: str = "95% interval ") -> str:
+    value, low, high = [
+        f"{estimate[key]:{'+z' * (name == 'gain')}.2f}" for key in (name, f"{name}_low", f"{name}_high")
+    ]
+    return f"{value} ({label}{low} to {high})"
 
 
 def counted(count: int, noun: str) -> str:
@@ -118,7 +120,7 @@ class Dossier:
         is_its_own = has_full_test(self.outcome) or row["selector"] in self.results.design.panels
         tested = "" if is_its_own else ", with small panels in place of this method"
         test = f"(p = {row['p_value']:.2g}, {self.shuffles} shuffles{tested})"
-        if row["p_value"] <= 0.05:
+        if row["p_value"] <= LEVEL:
             return f"Shuffled labels rarely did as well {test}."
         return (
             f"{by_interval} A permutation test is less sure {test}."
