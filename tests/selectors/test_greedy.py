@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 
 from foldsift import KNN, GreedyWrapper, Logistic, NaiveBayes
 from foldsift.core.splits import stratified_splits
-from foldsift.methods.learners import logistic
+from foldsift.methods.learners import logistic_race
 from tests.reference.ranking import errors_by_counting_pairs
 from tests.samples import KINDS, ROOT, awkward, base, embedded
 
@@ -67,7 +67,8 @@ def test_logistic_departs_from_refitting_only_on_scores_tied_within_tolerance(ki
 def test_rough_logistic_fits_never_rule_out_a_winner(name, monkeypatch):
     data = embedded(name)
     screened = outcome(GreedyWrapper(Logistic()).fit(data.X, data.y))
-    monkeypatch.setattr(logistic, "ROUGH", logistic.EXACT)
+    monkeypatch.setattr(logistic_race, "ROUGH", logistic_race.EXACT)
+    monkeypatch.setattr(logistic_race, "LEAST_CURVATURE", np.inf)
     assert outcome(GreedyWrapper(Logistic()).fit(data.X, data.y)) == screened
 
 

@@ -1,25 +1,30 @@
 """Five nearest neighbours weighted by 1 / distance. The estimator and the wrapper share `vote`."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
+from foldsift.kernels.folds import Folds, range_of, training_rows
 from foldsift.kernels.jit import inline, kernel
-from foldsift.kernels.lanes import (
-    Lanes,
-    View,
-    flat,
-    lane_bits,
-    lanes,
-    maximum,
-    minimum,
-    splat,
-    sqrt,
-    to_float32,
-    where,
-)
-from foldsift.kernels.ranking import PLACE, PLAN_WIDTH, SLOT, settle, tally
+from foldsift.kernels.lanes import Lanes, View, flat, lane_bits, lanes, maximum, minimum, splat, sqrt, where
+from foldsift.kernels.ranking import Board, finish, raise_errors
 
 Five = tuple[Lanes, Lanes, Lanes, Lanes, Lanes]
+STRIDE, CHECKS = 12, 8  # neighbours between looks at the fifth nearest; looks at the errors in a block
+
+
+class Neighbours(NamedTuple):
+    """For each slot, its fold's positive and then negative training rows, each from the nearest on the chosen features.
+
+    A new feature only adds to those squared distances, the `floors`. So a walk along a class can stop once the floor
+    passes every lane's fifth.
+    """
+
+    rows: NDArray
+    floors: NDArray
+    visits: NDArray  # the slots, in the order of the board
+    n_features: int  # with the candidate
 
 
 @inline
@@ -33,6 +38,11 @@ def admit(five: Five, distance: Lanes) -> Five:
         minimum(d, maximum(c, distance)),
         minimum(e, maximum(d, distance)),
     )
+
+
+@inline
+def weight(distance: Lanes, n_features: int) -> Lanes:
+    return 1.0 / (sqrt(distance * (1.0 / n_features)) + 0.001)
 
 
 @inline
@@ -55,10 +65,8 @@ def vote(five: Five, distances: View, n_positive: int, n_seen: int, n_train: int
     for i in range(n_positive, n_seen):
         voters = where(distances[i] <= e, voters + 1.0, voters)
 
-    share = 1.0 / n_features
-    w_a, w_b = 1.0 / (sqrt(a * share) + 0.001), 1.0 / (sqrt(b * share) + 0.001)
-    w_c, w_d = 1.0 / (sqrt(c * share) + 0.001), 1.0 / (sqrt(d * share) + 0.001)
-    w_e = 1.0 / (sqrt(e * share) + 0.001)
+    w_a, w_b, w_c = weight(a, n_features), weight(b, n_features), weight(c, n_features)
+    w_d, w_e = weight(d, n_features), weight(e, n_features)
     positive = w_a * in_a + w_b * (in_b - in_a) + w_c * (in_c - in_b) + w_d * (in_d - in_c) + w_e * (in_e - in_d)
     total = w_a + w_b + w_c + w_d + w_e * (voters - 4.0)
     return (positive + 1.0 / n_train) / (total + 2.0 / n_train)
@@ -87,59 +95,54 @@ def probabilities(queries: NDArray, train: NDArray, n_positive: int, scratch: ND
         lanes(out)[block] = vote(five, distances, n_positive, n_train, n_train, n_features)
 
 
+@inline
+def fold_range(x: View, folds: Folds, fold: int) -> tuple[Lanes, Lanes]:
+    """The lowest training value, and the span. A constant's is infinite, so that it scales to zero."""
+    low, high = range_of(x, training_rows(folds, fold), folds.n_train[fold])
+    return low, where(high > low, high - low, np.inf)
+
+
+@inline
+def is_check(n_seen: int, n_slots: int) -> bool:
+    """Few candidates can be out before half of their slots are seen."""
+    return n_slots <= 2 * n_seen < 2 * n_slots - 8 and n_seen % max(n_slots // CHECKS, 8) == 0
+
+
+@inline
+def slot_probability(slot: int, scaled: View, folds: Folds, near: Neighbours, racing: int, seen: View) -> Lanes:
+    """Exact in the lanes that are racing."""
+    n, fold, far = near.rows.shape[1], folds.fold_of[slot], splat(np.inf)
+    x, rows, floors = scaled + fold * n, flat(near.rows) + slot * n, flat(near.floors) + slot * n
+    query, five, n_seen, n_positive = x[folds.held_out[slot]], (far, far, far, far, far), 0, 0
+    for first, end in ((np.int64(0), folds.n_positive[fold]), (folds.n_positive[fold], folds.n_train[fold])):
+        n_positive = n_seen
+        for start in range(first, end, STRIDE):
+            if not lane_bits(five[4] >= floors[start]) & racing:
+                break
+            for rank in range(start, min(start + STRIDE, end)):
+                gap = query - x[rows[rank]]
+                seen[n_seen] = floors[rank] + gap * gap
+                five, n_seen = admit(five, seen[n_seen]), n_seen + 1
+    return vote(five, seen, n_positive, n_seen, folds.n_train[fold], near.n_features)
+
+
 @kernel
 def race(
-    blocks: NDArray, y: NDArray, trains: NDArray, rows: NDArray, folds: NDArray, n_train: NDArray,
-    neighbours: NDArray, base: NDArray, n_features: int, scratch: NDArray,
-    is_positive: NDArray, plan: NDArray, network: NDArray,
-    scores: NDArray, misfits: NDArray, tags: NDArray, errors: NDArray, best: int,
-) -> None:  # fmt: skip
-    """Score each feature added to the chosen ones. Blocks that cannot reach `best` are dropped early.
-
-    neighbours[slot] lists the training rows by base[slot], their squared distance on the chosen
-    features. A new feature only adds to that, so the walk stops once it passes every lane's fifth.
-    """
-    n_folds, n = trains.shape
-    score, misfit, seen = lanes(scores), lanes(misfits), lanes(scratch) + n
-    all_scaled, labels, far = seen + n, flat(y), splat(np.inf)
+    blocks: NDArray, folds: Folds, near: Neighbours, room: NDArray, board: Board, errors: NDArray, best: int
+) -> None:
+    """Score each feature added to the chosen ones. `room` has a vector for each row, in each fold and once more."""
+    (n_folds, n), n_slots = folds.training.shape, len(near.visits)
+    scores, scaled = lanes(board.scores), lanes(room) + n
     for block in range(len(blocks)):
         x, block_errors = lanes(blocks) + block * n, lanes(errors) + block
         for fold in range(n_folds):
-            low, high = far, 0.0 - far
+            low, span = fold_range(x, folds, fold)
             for row in range(n):
-                if trains[fold, row]:
-                    low, high = minimum(low, x[row]), maximum(high, x[row])
-            span = where(high > low, high - low, far)
-            for row in range(n):
-                all_scaled[fold * n + row] = (x[row] - low) / span
-
-        racing, pairs = lane_bits(block_errors[0] == 0), splat(np.int32(0))
-        for i in range(len(rows)):
-            visit = flat(plan) + i * PLAN_WIDTH
-            slot = visit[SLOT]
-            scaled, n_rows = all_scaled + folds[slot] * n, n_train[folds[slot]]
-            neighbour, floor = flat(neighbours) + slot * n, flat(base) + slot * n
-            query, five = scaled[rows[slot]], (far, far, far, far, far)
-            # Positives are stored downwards from `seen` and negatives upwards, which keeps them apart.
-            positives = negatives = 0
-            for start in range(0, n_rows, 8):
-                if not lane_bits(five[4] >= floor[start]) & racing:
-                    break
-                for rank in range(start, min(start + 8, n_rows)):
-                    gap, label = query - scaled[neighbour[rank]], labels[neighbour[rank]]
-                    distance = floor[rank] + gap * gap
-                    five = admit(five, distance)
-                    positives += label
-                    seen[-positives if label else negatives] = distance
-                    negatives += 1 - label
-            score[slot] = vote(five, seen + -positives, positives, positives + negatives, n_rows, n_features)
-            misfit[visit[PLACE]] = to_float32(score[slot]) * (1 - 2 * is_positive[slot])
-            pairs = tally(pairs, misfit, visit)
-            racing &= lane_bits(pairs <= best // 2)
-            if not racing:
-                block_errors[0] = best + 1
-                break
+                scaled[fold * n + row] = (x[row] - low) / span
+        racing, i = lane_bits(block_errors[0] <= best), 0
+        while racing and i < n_slots:
+            scores[i], i = slot_probability(near.visits[i], scaled, folds, near, racing, lanes(room)), i + 1
+            if is_check(i, n_slots):
+                racing = raise_errors(scores, i, board, block_errors, best)
         if racing:
-            # The walks stopped serving the lanes that are out, so their scores are not exact.
-            block_errors[0] = where(pairs <= best // 2, block_errors[0], best + 1)
-            best = settle(score, lanes(tags), is_positive, network, block_errors, best)
+            best = finish(scores, board, block_errors, best)

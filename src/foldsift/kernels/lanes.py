@@ -74,6 +74,8 @@ def flat(_: Any, source: Any) -> Any:
 
 def _spread(context: Any, builder: Any, value: Any, kind: Any, wanted: Any) -> Any:
     """`value` as the type wanted; a number goes into every lane."""
+    if kind != wanted and isinstance(kind, _Vector):
+        raise TypeError(f"{kind} must be converted to {wanted} first.")
     if kind == wanted or not isinstance(wanted, _Vector):
         return context.cast(builder, value, kind, wanted)
     empty = ir.Constant(context.get_value_type(wanted), ir.Undefined)
@@ -193,13 +195,15 @@ def rint(_: Any, x: Any) -> Any:
 def _extreme(sign: str) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         a, b = _operands(context, builder, signature.args, args)
-        return builder.select(builder.fcmp_ordered(sign, a, b), a, b)
+        is_float = isinstance(signature.return_type.dtype, types.Float)
+        return builder.select((builder.fcmp_ordered if is_float else builder.icmp_signed)(sign, a, b), a, b)
 
     return emit
 
 
 @intrinsic
 def minimum(_: Any, a: Any, b: Any) -> Any:
+    """`b` where `a` is NaN, as for `maximum`."""
     return _vector_among(a, b)(a, b), _extreme("<")
 
 
@@ -239,14 +243,25 @@ def _converted(x: Any, dtype: Any, instruction: str) -> Any:
 
 @intrinsic
 def to_float32(_: Any, x: Any) -> Any:
-    return _converted(x, types.float32, "fptrunc")
+    return _converted(x, types.float32, "fptrunc" if isinstance(x.dtype, types.Float) else "sitofp")
+
+
+@intrinsic
+def to_float64(_: Any, x: Any) -> Any:
+    return _converted(x, types.float64, "fpext" if isinstance(x.dtype, types.Float) else "sitofp")
+
+
+@intrinsic
+def to_int32(_: Any, x: Any) -> Any:
+    """Toward zero. The value must fit."""
+    return _converted(x, types.int32, "fptosi")
 
 
 @intrinsic
 def float_bits(_: Any, x: Any) -> Any:
-    return _converted(x, types.int64, "bitcast")
+    return _converted(x, getattr(types, f"int{x.dtype.bitwidth}"), "bitcast")
 
 
 @intrinsic
 def float_from_bits(_: Any, bits: Any) -> Any:
-    return _converted(bits, types.float64, "bitcast")
+    return _converted(bits, getattr(types, f"float{bits.dtype.bitwidth}"), "bitcast")

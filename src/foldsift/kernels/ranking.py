@@ -1,18 +1,55 @@
-"""Counting misordered (positive, negative) pairs, one candidate a lane.
+"""The tail that all races share: from held-out scores to ranking errors, one candidate a lane.
 
-"Errors" are twice the misordered pairs plus the tied ones: an integer, so equal AUCs are equal.
+"Errors" are twice the misordered (positive, negative) pairs plus the tied ones: an integer, so equal
+AUCs are equal. A candidate's entry in `errors` is the least it can have, as far as is known. It is in
+the race while that is no more than `best`.
 """
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from foldsift.kernels.jit import helper, inline
-from foldsift.kernels.lanes import WIDTH, Lanes, View, flat, maximum, minimum, splat, where
+from foldsift.kernels.blocks import vectors
+from foldsift.kernels.jit import helper, inline, kernel
+from foldsift.kernels.lanes import (
+    WIDTH,
+    Lanes,
+    View,
+    fabs,
+    flat,
+    lane_bits,
+    lanes,
+    maximum,
+    minimum,
+    splat,
+    to_float32,
+    to_int32,
+    where,
+)  # fmt: skip
 
-# The columns of a visiting plan, which has a row for each held-out score.
-SLOT, PLACE, RIVALS_FROM, RIVALS_TO, PLAN_WIDTH = 0, 1, 2, 3, 4
+BINS_A_SLOT, MOST_BINS = 4, 4096
+WILD = 30.0  # a score beyond this must not widen the bins
+
+
+class Board(NamedTuple):
+    """The class of each slot, and room to rank one block's scores."""
+
+    is_positive: NDArray
+    scores: NDArray
+    bins: NDArray
+    histogram: NDArray
+    tags: NDArray
+    network: NDArray
+
+
+def board_for(is_positive: NDArray) -> Board:
+    n = len(is_positive)
+    histogram = vectors(min(BINS_A_SLOT * n, MOST_BINS), dtype=np.int32)
+    return Board(
+        is_positive, vectors(n), vectors(n, dtype=np.int32), histogram, vectors(n, dtype=np.int64), sorting_network(n)
+    )
 
 
 @lru_cache(maxsize=16)
@@ -42,64 +79,84 @@ def sort_tagged(values: View, tags: View, network: NDArray) -> None:
         tags[i], tags[j] = where(swap, tag_b, tag_a), where(swap, tag_a, tag_b)
 
 
-@helper
-def settle(scores: View, tags: View, is_positive: NDArray, network: NDArray, errors: View, best: int) -> int:
-    """Count a block's errors exactly, and return the new best. `scores` is left sorted.
+@inline
+def put_in_bins(scores: View, n_seen: int, board: Board) -> None:
+    """A higher score never gets a lower bin."""
+    total = spread = splat(np.float32(0))
+    for slot in range(n_seen):
+        total += to_float32(minimum(maximum(scores[slot], -WILD), WILD))
+    centre = total / n_seen
+    for slot in range(n_seen):
+        spread += minimum(fabs(to_float32(scores[slot]) - centre), WILD)
+    top = len(board.histogram) - 1
+    scale = top * n_seen / 7 / maximum(spread, 1e-20)
+    for slot in range(n_seen):
+        place = (to_float32(scores[slot]) - centre) * scale + top / 2
+        lanes(board.bins)[slot] = to_int32(minimum(maximum(place, 0.0), top))
 
-    On entry errors[lane] is 0 for the lanes in the race; the others keep their value.
-    """
-    for slot in range(len(is_positive)):
-        tags[slot] = is_positive[slot]
-    sort_tagged(scores, tags, network)
+
+@helper
+def raise_errors(scores: View, n_seen: int, board: Board, errors: View, best: int) -> int:
+    """Count the pairs among the first slots whose bins are misordered. Returns a bit for each lane still in the race."""
+    put_in_bins(scores, n_seen, board)
+    bins, histogram, is_positive = flat(board.bins), lanes(board.histogram), flat(board.is_positive)
+    for place in range(len(board.histogram)):
+        histogram[place] = 0
+    for slot in range(n_seen):
+        if is_positive[slot]:
+            for lane in range(WIDTH):
+                (flat(histogram) + lane)[bins[slot * WIDTH + lane] * WIDTH] += 1
+    below = splat(np.int32(0))
+    for place in range(len(board.histogram)):
+        histogram[place], below = below, below + histogram[place]
+    pairs = lanes(board.tags)
+    pairs[0] = 0
+    for slot in range(n_seen):
+        if not is_positive[slot]:
+            for lane in range(WIDTH):
+                flat(pairs)[lane] += (flat(histogram) + lane)[bins[slot * WIDTH + lane] * WIDTH]
+    errors[0] = maximum(errors[0], pairs[0] + pairs[0])
+    return lane_bits(errors[0] <= best)
+
+
+@inline
+def errors_of_sorted(scores: View, is_positive: View, n_slots: int) -> Lanes:
     total = positives_below = tied_positives = tied_negatives = splat(0)
     last = scores[0]
-    for place in range(len(is_positive)):
+    for place in range(n_slots):
         tied, last = scores[place] == last, scores[place]
         positives_below = where(tied, positives_below, positives_below + tied_positives)
         tied_positives, tied_negatives = where(tied, tied_positives, 0), where(tied, tied_negatives, 0)
-        positive = tags[place]
+        positive = is_positive[place]
         total += where(positive == 1, tied_negatives, positives_below + positives_below + tied_positives)
         tied_positives += positive
         tied_negatives += 1 - positive
-    errors[0] = where(errors[0] == 0, total, errors[0])
+    return total
+
+
+@helper
+def finish(scores: View, board: Board, errors: View, best: int) -> int:
+    """Give the lanes that may win their exact errors, and return the new best. This shuffles `scores`."""
+    n_slots, tags = len(board.is_positive), lanes(board.tags)
+    if not raise_errors(scores, n_slots, board, errors, best):
+        return best
+    for slot in range(n_slots):
+        tags[slot] = board.is_positive[slot]
+    sort_tagged(scores, tags, board.network)
+    errors[0] = where(errors[0] <= best, errors_of_sorted(scores, tags, n_slots), errors[0])
     for lane in range(WIDTH):
         if flat(errors)[lane] < best:
             best = flat(errors)[lane]
     return best
 
 
-@inline
-def tally(pairs: Lanes, misfit: View, visit: View) -> Lanes:
-    """Add the visited sample's misordered pairs with the other class's samples seen so far.
-
-    A misfit is a negative's score, or minus a positive's, in float32. Rounding keeps order, so a
-    pair counted here is misordered in float64 too: the count is a safe lower bound.
-    """
-    limit, rival, end = 0.0 - misfit[visit[PLACE]], visit[RIVALS_FROM], visit[RIVALS_TO]
-    second = third = fourth = splat(np.int32(0))
-    while rival + 4 <= end:
-        pairs = where(misfit[rival] > limit, pairs + 1, pairs)
-        second = where(misfit[rival + 1] > limit, second + 1, second)
-        third = where(misfit[rival + 2] > limit, third + 1, third)
-        fourth = where(misfit[rival + 3] > limit, fourth + 1, fourth)
-        rival += 4
-    while rival < end:
-        pairs = where(misfit[rival] > limit, pairs + 1, pairs)
-        rival += 1
-    return (pairs + second) + (third + fourth)
-
-
-def visiting_plan(order: NDArray, is_positive: NDArray) -> NDArray:
-    """For each slot in `order`: where its misfit goes, and which places hold its rivals by then."""
-    positive = is_positive[order]
-    positives_seen, negatives_seen = np.cumsum(positive), np.cumsum(1 - positive)
-    n_positive = positives_seen[-1]
-    plan = np.empty((len(order), PLAN_WIDTH), np.int64)
-    plan[:, SLOT] = order
-    plan[:, PLACE] = np.where(positive, positives_seen, n_positive + negatives_seen) - 1
-    plan[:, RIVALS_FROM] = positive * n_positive
-    # Pairs grow quadratically; past this many, sorting every block is cheaper than the bound.
-    worth_counting = positives_seen * negatives_seen < len(sorting_network(len(order))) * 4
-    rivals = np.where(positive, negatives_seen, positives_seen) * worth_counting
-    plan[:, RIVALS_TO] = plan[:, RIVALS_FROM] + rivals
-    return plan
+@kernel
+def judge(scores: NDArray, n_seen: int, by_sorting: bool, board: Board, errors: NDArray, best: int) -> None:
+    """`raise_errors` for many blocks, from scores[block, slot]; or if all slots are seen, perhaps `finish`."""
+    for block in range(len(scores)):
+        block_scores, block_errors = lanes(scores) + block * scores.shape[1], lanes(errors) + block
+        if lane_bits(block_errors[0] <= best):
+            if by_sorting:
+                finish(block_scores, board, block_errors, best)
+            else:
+                raise_errors(block_scores, n_seen, board, block_errors, best)

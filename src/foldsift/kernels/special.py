@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from foldsift.kernels.jit import inline
 from foldsift.kernels.lanes import (
     Lanes,
@@ -9,15 +11,17 @@ from foldsift.kernels.lanes import (
     float_bits,
     float_from_bits,
     fma,
+    maximum,
     minimum,
     splat,
 )
 
 LN2, LN2_REST, LOG2_E = 0.6931471805599453, 2.3190468138462996e-17, 1.4426950408889634
-ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
+ROUNDER, ROUGH_ROUNDER = 1.5 * 2.0**52, 1.5 * 2.0**23  # adding it leaves the nearest integer in the low bits
 ONE_BITS, SQRT_HALF_BITS, ROUNDER_BITS = 0x3FF0000000000000, 0x3FE6A09E667F3BCD, 0x4338000000000000
 
 EXP_SERIES = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
+ROUGH_SERIES = tuple(np.float32(LN2**power / math.factorial(power)) for power in range(6, -1, -1))
 ATANH_SERIES = tuple(2 / power for power in range(21, 0, -2))
 # Chebyshev interpolant of (x + 4) exp(x^2) erfc(x) in t = (x - 4) / (x + 4), for x from 0 to 26.
 ERFC_FIT = (
@@ -48,6 +52,15 @@ def exp_minus(x: Lanes) -> Lanes:
     halvings = ROUNDER - shifted
     rest = fma(halvings, LN2_REST, fma(halvings, LN2, 0.0 - x))
     return float_from_bits(float_bits(polynomial(EXP_SERIES, rest)) + (float_bits(shifted) << 52))
+
+
+@inline
+def rough_exp(x: Lanes) -> Lanes:
+    """exp(x) in float32; beyond 30 on either side it stays as it is there."""
+    power = maximum(minimum(x, 30.0), -30.0) * LOG2_E
+    shifted = power + ROUGH_ROUNDER
+    series = polynomial(ROUGH_SERIES, power - (shifted - ROUGH_ROUNDER))
+    return float_from_bits(float_bits(series) + (float_bits(shifted) << 23))
 
 
 @inline

@@ -8,18 +8,13 @@ from numpy.typing import NDArray
 from foldsift.core.splits import Split
 from foldsift.kernels import bayes
 from foldsift.kernels.blocks import column, from_blocks, to_blocks, vectors
+from foldsift.kernels.distinct import tally_for
+from foldsift.kernels.folds import folds_for
 from foldsift.kernels.lanes import WIDTH
-from foldsift.kernels.ranking import sorting_network
 from foldsift.methods.learners.base import LogOddsLearner
 from foldsift.methods.learners.race import Race
 
 SLICE_CELLS = 1 << 16
-
-
-def _fit_models(blocks: NDArray, y: NDArray, trains: NDArray) -> NDArray:
-    models, n = vectors(len(blocks), len(trains), bayes.MODEL_SIZE), len(y)
-    bayes.fit_models(blocks, y, trains, sorting_network(n), vectors(n), vectors(n, dtype=np.int64), models)
-    return models
 
 
 def _prior_log_odds(y: NDArray) -> float:
@@ -31,23 +26,22 @@ class BayesRace(Race):
 
     def __init__(self, X: NDArray, y: NDArray, splits: list[Split]) -> None:
         super().__init__(X, y, splits)
-        self.terms = vectors(-(-X.shape[1] // WIDTH), len(self.rows))
+        self.terms = vectors(-(-X.shape[1] // WIDTH), len(self.folds.held_out))
         # A slice at a time, so that only the terms leave the cache.
         step = max(1, SLICE_CELLS // (len(y) * WIDTH))
+        tally, models = tally_for(self.folds), vectors(step, len(splits), bayes.MODEL_SIZE)
+        room = vectors(bayes.room_for_ratios(len(self.folds.held_out)))
         for start in range(0, len(self.terms), step):
             blocks = to_blocks(X[:, start * WIDTH : (start + step) * WIDTH])
-            models = _fit_models(blocks, y, self.trains)
-            bayes.log_ratios(blocks, models, self.rows, self.folds, self.terms[start : start + step])
-        self.base = np.array([_prior_log_odds(y[train]) for train, _ in splits])[self.folds]
+            bayes.fit_models(blocks, self.folds, tally, models)
+            bayes.log_ratios(blocks, models, self.folds, room, self.terms[start : start + step])
+        self.base = np.array([_prior_log_odds(y[train]) for train, _ in splits])[self.folds.fold_of]
 
     def add(self, feature: int) -> None:
         self.base += column(self.terms, feature)
 
     def _run(self, errors: NDArray, best: int) -> None:
-        bayes.race(
-            self.terms, self.base, self.is_positive, self._hardest_first(self.base), self.network,
-            self.scores, self.misfits, self.tags, errors, best,
-        )  # fmt: skip
+        bayes.race(self.terms, self.base, self.board, errors, best)
 
 
 class NaiveBayes(LogOddsLearner):
@@ -77,14 +71,16 @@ class NaiveBayes(LogOddsLearner):
     race = BayesRace
 
     def _fit(self, X: NDArray, y: NDArray) -> None:
-        models = _fit_models(to_blocks(X), y, np.ones((1, len(y)), bool))
+        blocks, folds = to_blocks(X), folds_for(y, [(np.arange(len(y)), np.arange(0))])
+        models = vectors(len(blocks), 1, bayes.MODEL_SIZE)
+        bayes.fit_models(blocks, folds, tally_for(folds), models)
         self.model_ = from_blocks(models[:, 0], X.shape[1])
         self.prior_ = _prior_log_odds(y)
 
     def _score(self, X: NDArray) -> NDArray:
-        blocks, rows = to_blocks(X), np.arange(len(X))
-        terms = vectors(len(blocks), len(X))
-        bayes.log_ratios(blocks, to_blocks(self.model_)[:, None], rows, np.zeros_like(rows), terms)
+        blocks, folds = to_blocks(X), folds_for(np.zeros(0, int), [(np.arange(0), np.arange(len(X)))])
+        terms, room = vectors(len(blocks), len(X)), vectors(bayes.room_for_ratios(len(X)))
+        bayes.log_ratios(blocks, to_blocks(self.model_)[:, None], folds, room, terms)
         # Summed left to right from the prior, as the search adds them.
         terms[0, :, 0] += self.prior_
         return from_blocks(terms, X.shape[1]).cumsum(axis=1)[:, -1].copy()

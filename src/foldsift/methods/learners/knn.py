@@ -5,47 +5,59 @@ from numpy.typing import NDArray
 
 from foldsift.core.scaling import by_range, scaled
 from foldsift.core.splits import Split
-from foldsift.kernels import knn
+from foldsift.kernels import knn, knn_screen
 from foldsift.kernels.blocks import column, to_blocks, vectors
 from foldsift.methods.learners.base import ProbabilityLearner
-from foldsift.methods.learners.race import Race
+from foldsift.methods.learners.race import ScreenedRace
 
 
-class KNNRace(Race):
+class KNNRace(ScreenedRace):
     """Keeps the chosen features' squared distances, nearest first, which a candidate only adds to."""
 
     def __init__(self, X: NDArray, y: NDArray, splits: list[Split]) -> None:
         super().__init__(X, y, splits)
-        self.blocks, self.n_chosen = to_blocks(X), 0
-        self.distances = np.sort(np.where(self.trains, 0.0, np.inf))[self.folds]
-        self.neighbours = np.argsort(~self.trains, axis=1, kind="stable").astype(np.int32)[self.folds]
-        self.scratch = vectors((len(splits) + 2) * len(y))
+        rows, self.is_positive = self.folds.training[self.folds.fold_of], self.board.is_positive
+        self._take(knn.Neighbours(rows, np.zeros(rows.shape), np.arange(len(rows)), 1))
+        self.room = vectors((len(splits) + 1) * len(y))
+        self.rough_room = vectors(len(self.room), dtype=np.float32)
 
     def add(self, feature: int) -> None:
-        x = column(self.blocks, feature)
-        by_fold = np.array([scaled(x, *by_range(x[train])) for train in self.trains])
-        for slots in self._slices():
-            folds, neighbours = self.folds[slots, None], self.neighbours[slots]
-            gaps = by_fold[folds, self.rows[slots, None]] - by_fold[folds, neighbours]
-            distances = self.distances[slots] + np.square(gaps)
-            order = distances.argsort(axis=1)
-            self.distances[slots] = np.take_along_axis(distances, order, axis=1)
-            self.neighbours[slots] = np.take_along_axis(neighbours, order, axis=1)
-        self.n_chosen += 1
+        x, folds, lean = column(self.blocks, feature), self.folds, np.zeros(len(self.is_positive))
+        for fold, (n_positive, n_train) in enumerate(zip(folds.n_positive, folds.n_train, strict=True)):
+            values = scaled(x, *by_range(x[folds.training[fold, :n_train]]))
+            slots = slice(*folds.starts[fold : fold + 2])
+            lean[slots] = np.log(
+                self._lengthen(values, slots, slice(n_positive, n_train))
+                / self._lengthen(values, slots, slice(n_positive))
+            )
+        self._take(self.near._replace(visits=self._hardest_first(lean), n_features=self.near.n_features + 1))
 
-    def _slices(self) -> list[slice]:
-        """With thousands of samples, whole sample-by-sample temporaries would outgrow the matrix."""
-        return [slice(start, start + 128) for start in range(0, len(self.rows), 128)]
+    def _take(self, near: knn.Neighbours) -> None:
+        with np.errstate(over="ignore"):
+            self.near, self.rough_near = near, near._replace(floors=near.floors.astype(np.float32))
+        self.board = self.board._replace(is_positive=self.is_positive[near.visits])
 
-    def _run(self, errors: NDArray, best: int) -> None:
-        # Only the order of visits rests on this rough score.
-        rough = (self.y[self.neighbours[:, :10]] * np.linspace(1, 0.1, min(10, len(self.y)))).sum(axis=1)
-        knn.race(
-            self.blocks, self.y, self.trains, self.rows, self.folds, self.trains.sum(axis=1),
-            self.neighbours, self.distances, self.n_chosen + 1, self.scratch,
-            self.is_positive, self._hardest_first(rough), self.network,
-            self.scores, self.misfits, self.tags, errors, best,
-        )  # fmt: skip
+    def _lengthen(self, values: NDArray, slots: slice, members: slice) -> NDArray:
+        """Add a feature to the distances from some slots to one class. Returns how far each is from the class."""
+        rows, floors = self.near.rows[slots, members], self.near.floors[slots, members]
+        floors += np.square(values[self.folds.held_out[slots], None] - values[rows])
+        order = floors.argsort(axis=1) + np.arange(0, floors.size, floors.shape[1])[:, None]
+        rows[:], floors[:] = rows.take(order), floors.take(order)
+        return np.clip(floors[:, :4].sum(axis=1), 1e-9, 1e9)
+
+    def _hardest_first(self, scores: NDArray) -> NDArray:
+        """An order of the slots that takes both classes in step, each from its worst-ranked sample."""
+        progress = np.empty(len(scores))
+        for label, sign in ((0, -1), (1, 1)):
+            slots = np.flatnonzero(self.is_positive == label)
+            progress[slots[np.argsort(sign * scores[slots])]] = np.arange(len(slots)) / len(slots)
+        return progress.argsort()
+
+    def _screen(self, heat: slice, errors: NDArray, best: int) -> None:
+        knn_screen.screen(self.blocks[heat], self.folds, self.rough_near, self.rough_room, self.board, errors, best)
+
+    def _final(self, blocks: NDArray, errors: NDArray, best: int) -> None:
+        knn.race(blocks, self.folds, self.near, self.room, self.board, errors, best)
 
 
 class KNN(ProbabilityLearner):

@@ -1,42 +1,35 @@
 """What a learner needs to score every candidate of a greedy step at once."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
 from foldsift.core.splits import Split
-from foldsift.kernels.blocks import vectors
+from foldsift.kernels.blocks import repacked, to_blocks, vectors
+from foldsift.kernels.folds import folds_for
 from foldsift.kernels.lanes import WIDTH
-from foldsift.kernels.ranking import sorting_network, visiting_plan
+from foldsift.kernels.ranking import board_for
+
+HEAT_CELLS = 1 << 20  # values, few enough to stay in the cache
 
 
 class Race:
-    """The inner folds of one search. A *slot* is one held-out score: a row in a fold.
+    """The inner folds of one search. A subclass gives `add` and `_run`.
 
-    A subclass gives `add` and `_run`. `_run` finds the candidates still in the race marked 0. It
-    gives each its errors, or any number above the best once it is sure to lose.
+    `_run` raises each candidate's entry in `errors` to its true errors, or to any number above the best once it is
+    sure to lose.
     """
 
     def __init__(self, X: NDArray, y: NDArray, splits: list[Split]) -> None:
-        self.y, self.splits = y, splits
-        self.trains = np.zeros((len(splits), len(y)), bool)
-        for fold, (train, _) in enumerate(splits):
-            self.trains[fold, train] = True
-        self.rows = np.concatenate([held_out for _, held_out in splits]).astype(np.int64)
-        self.folds = np.repeat(np.arange(len(splits)), [len(held_out) for _, held_out in splits])
-        self.is_positive = y[self.rows]
-        self.network = sorting_network(len(self.rows))
-        self.scores = vectors(len(self.rows))
-        self.misfits = vectors(len(self.rows), dtype=np.float32)
-        self.tags = vectors(max(len(self.rows), len(y)), dtype=np.int64)
+        self.folds = folds_for(y, splits)
+        self.board = board_for(y[self.folds.held_out])
 
     def errors(self, is_candidate: NDArray, most: int) -> NDArray:
         """Each feature's ranking errors if added. The smallest are exact, unless above `most`."""
-        errors = vectors(-(-len(is_candidate) // WIDTH), dtype=np.int64)
-        errors[:] = most + 1
-        by_feature = errors.reshape(-1)[: len(is_candidate)]
-        by_feature[is_candidate] = 0
+        errors = _starting_errors(np.where(is_candidate, 0, most + 1), most)
         self._run(errors, most)
-        return by_feature
+        return errors.reshape(-1)[: len(is_candidate)]
 
     def add(self, feature: int) -> None:
         raise NotImplementedError
@@ -44,10 +37,53 @@ class Race:
     def _run(self, errors: NDArray, best: int) -> None:
         raise NotImplementedError
 
-    def _hardest_first(self, scores: NDArray) -> NDArray:
-        """A visiting plan that takes both classes in step, each from its worst-ranked sample."""
-        progress = np.empty(len(scores))
-        for label, sign in ((0, -1), (1, 1)):
-            slots = np.flatnonzero(self.is_positive == label)
-            progress[slots[np.argsort(sign * scores[slots])]] = np.arange(len(slots)) / len(slots)
-        return visiting_plan(progress.argsort(), self.is_positive)
+
+class ScreenedRace(Race):
+    """Candidates run in heats. A subclass gives `_screen` and `_final`, which work as `_run` does on some blocks.
+
+    `_screen` is quick, and gives each sample a score at least as good as its true one. So it only finds losers.
+    """
+
+    first_heat = 128  # candidates
+
+    def __init__(self, X: NDArray, y: NDArray, splits: list[Split]) -> None:
+        super().__init__(X, y, splits)
+        self.blocks = to_blocks(X)
+
+    def _run(self, errors: NDArray, best: int) -> None:
+        for heat in _growing(len(errors), self.first_heat // WIDTH, max(8, HEAT_CELLS // self.blocks[0].size)):
+            self._screen(heat, errors[heat], best)
+            best = self._settle_in_groups(self.blocks[heat], errors[heat], best, errors.size)
+
+    def _settle_in_groups(self, blocks: NDArray, errors: NDArray, best: int, most: int) -> int:
+        """The likeliest winners go first: their exact errors rule out most of the others. Returns the new best."""
+        by_feature, left = errors.reshape(-1), np.flatnonzero(errors <= best)
+        left = left[by_feature[left].argsort(kind="stable")]
+        for group in (left[part] for part in _growing(len(left), WIDTH, most)):
+            if len(finalists := group[by_feature[group] <= best]):
+                found = _starting_errors(by_feature[finalists], best)
+                self._final(repacked(blocks, finalists), found, best)
+                by_feature[finalists], best = found.reshape(-1)[: len(finalists)], min(best, int(found.min()))
+        return best
+
+    def _screen(self, heat: slice, errors: NDArray, best: int) -> None:
+        raise NotImplementedError
+
+    def _final(self, blocks: NDArray, errors: NDArray, best: int) -> None:
+        raise NotImplementedError
+
+
+def _growing(length: int, size: int, most: int) -> Iterator[slice]:
+    start = 0
+    while start < length:
+        size = min(size, most)
+        yield slice(start, start + size)
+        start, size = start + size, size * 8
+
+
+def _starting_errors(known: NDArray, best: int) -> NDArray:
+    """In blocks. The lanes that fill up the last one are out of the race."""
+    errors = vectors(-(-len(known) // WIDTH), dtype=np.int64)
+    errors[-1] = best + 1
+    errors.reshape(-1)[: len(known)] = known
+    return errors

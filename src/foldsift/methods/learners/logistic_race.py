@@ -1,0 +1,124 @@
+"""A greedy step for logistic regression."""
+
+import sys
+from functools import cached_property, lru_cache
+from itertools import accumulate, pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from foldsift.core.splits import Split
+from foldsift.kernels import logistic, logistic_screen
+from foldsift.kernels.blocks import vectors
+from foldsift.kernels.lanes import WIDTH
+from foldsift.kernels.logistic_queue import Accuracy, fit_queue, queue_for
+from foldsift.kernels.panels import dense_panels, sparse_products
+from foldsift.kernels.ranking import judge
+from foldsift.methods.learners.newton import warn_of_limit
+from foldsift.methods.learners.race import ScreenedRace
+
+EXACT = Accuracy(tolerance=1e-5, caution=0.0)
+ROUGH = Accuracy(tolerance=0.5, caution=1.5)  # it can only rule a candidate out
+LEAST_CURVATURE = 1e-4  # below it some samples are separated, and no bound would hold
+
+
+@lru_cache(maxsize=128)
+def _pairs(size: int) -> NDArray:
+    return np.array(np.triu_indices(size))
+
+
+class FoldFit:
+    """One inner fold's fit on the chosen features. `matrix` and `beta` have the intercept last."""
+
+    def __init__(self, rows: NDArray, n_train: int, matrix: NDArray, beta: NDArray) -> None:
+        order = np.count_nonzero(matrix[:n_train], axis=0).argsort(kind="stable")
+        self.matrix, self.n_train, self.n_held_out = matrix[:, order], n_train, len(rows) - n_train
+        columns, size = np.vstack([self.matrix[:n_train].T, np.ones(n_train)]).copy(), len(order)
+        self.design = logistic.Design(
+            rows, matrix[:, -1].copy(), sparse_products(columns, np.arange(size), np.full(size, size)),
+            sparse_products(columns, *_pairs(size)), self.matrix[n_train:].copy(), beta[order],
+        )  # fmt: skip
+        self.start, self.fit, self.margins = logistic.fit_for(self.design), logistic.fit_for(self.design), matrix @ beta
+
+    @classmethod
+    def of_intercept(cls, y: NDArray, train: NDArray, held_out: NDArray) -> Self:
+        rows, share = np.concatenate([train, held_out]).astype(np.int64), y[train].mean()
+        return cls(rows, len(train), 2.0 * y[rows, None] - 1, np.log([share / (1 - share)]))
+
+    def extended(self, blocks: NDArray, feature: int) -> Self:
+        self.score(blocks, np.array([feature]), EXACT, np.empty((len(blocks), self.n_held_out, WIDTH)), 0)
+        matrix, beta = np.column_stack([self.fit.x[:, 0], self.matrix]), self.fit.beta[: len(self.fit.system), 0]
+        return type(self)(self.design.rows, self.n_train, matrix, np.concatenate([beta[-1:], beta[:-1]]))
+
+    def difficulty(self) -> float:
+        return float(np.logaddexp(0, -self.margins[self.n_train :]).sum())
+
+    def score(self, blocks: NDArray, columns: NDArray, accuracy: Accuracy, scores: NDArray, first_slot: int) -> None:
+        """Put these columns' held-out log-odds in scores[block, first_slot:]."""
+        queue = queue_for(blocks, columns, self.design, scores, first_slot)
+        if not fit_queue(queue, self.design, accuracy, self.start, self.fit):
+            warn_of_limit("A candidate's logistic regression", logistic.MAX_ITERATIONS)
+
+    @cached_property
+    def whitened(self) -> tuple[logistic_screen.Whitened, logistic_screen.Guess] | None:
+        design, n = self.design, self.n_train
+        misses = expit(-self.margins[:n])
+        weights = misses * (1 - misses)
+        curvatures, axes = np.linalg.eigh((self.matrix[:n].T * weights) @ self.matrix[:n])
+        if not curvatures[0] > LEAST_CURVATURE:
+            return None
+        matrix = self.matrix @ (axes / np.sqrt(curvatures))
+        matrices = (matrix[:n], matrix[:n] * weights[:, None], matrix.T)
+        columns = (self.margins, misses, weights, np.square(matrix).sum(axis=1))
+        # The second term allows for a candidate that is scaled on all rows.
+        stretch = max(curvatures[0] ** -0.5, 2 * (len(matrix) / n) ** 0.5)
+        base = logistic_screen.Whitened(
+            design.rows, design.signs.astype(np.float32), *map(dense_panels, matrices),
+            *(each.astype(np.float32) for each in columns), stretch, np.linalg.norm(design.beta),
+        )  # fmt: skip
+        return base, logistic_screen.guess_for(base)
+
+
+class LogisticRace(ScreenedRace):
+    """The screen has no use for the best so far, so heats are as large as they may be."""
+
+    first_heat = sys.maxsize
+
+    def __init__(self, X: NDArray, y: NDArray, splits: list[Split]) -> None:
+        super().__init__(X, y, splits)
+        self.standardised = vectors(*self.blocks.shape[:2], dtype=np.float32)
+        logistic_screen.standardise(self.blocks, self.standardised)
+        self._take([FoldFit.of_intercept(y, *split) for split in splits])
+
+    def add(self, feature: int) -> None:
+        block, lane = divmod(feature, WIDTH)
+        self._take([fit.extended(self.blocks[block, None], lane) for fit in self.fits])
+
+    def _take(self, fits: list[FoldFit]) -> None:
+        self.fits = sorted(fits, key=FoldFit.difficulty, reverse=True)
+        self.starts = [0, *accumulate(fit.n_held_out for fit in self.fits)]
+        signs = np.concatenate([fit.design.signs[fit.n_train :] for fit in self.fits])
+        self.board = self.board._replace(is_positive=(signs > 0).astype(np.int64))
+
+    def _screen(self, heat: slice, errors: NDArray, best: int) -> None:
+        if all(fit.whitened for fit in self.fits):
+            blocks = self.standardised[heat]
+            scores = vectors(len(blocks), self.starts[-1])
+            for fit, first_slot in zip(self.fits, self.starts, strict=False):
+                logistic_screen.screen_fold(blocks, *fit.whitened, first_slot, scores)
+            judge(scores, self.starts[-1], False, self.board, errors, best)
+
+    def _final(self, blocks: NDArray, errors: NDArray, best: int) -> None:
+        self._fold_by_fold(blocks, errors, best, ROUGH if len(blocks) > 1 else EXACT)
+        if len(blocks) > 1:
+            self._settle_in_groups(blocks, errors, best, WIDTH)
+
+    def _fold_by_fold(self, blocks: NDArray, errors: NDArray, best: int, accuracy: Accuracy) -> None:
+        """The hardest first."""
+        scores = np.zeros((len(blocks), self.starts[-1], WIDTH))
+        for fit, (start, end) in zip(self.fits, pairwise(self.starts), strict=True):
+            if len(racing := np.flatnonzero(errors <= best)):
+                fit.score(blocks, racing, accuracy, scores, start)
+                judge(scores, end, end == self.starts[-1], self.board, errors, best)
