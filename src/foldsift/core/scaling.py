@@ -26,6 +26,7 @@ def standardised(X: NDArray, ddof: int = 0) -> tuple[NDArray, NDArray, NDArray]:
     mean = X.mean(axis=0)
     result = np.subtract(X, mean, order="C")
     sd = np.sqrt(np.einsum("ij,ij->j", result, result) / (len(X) - ddof))
-    sd[(sd == 0) | ~varies(X)] = np.inf
+    doubtful = np.flatnonzero(~(sd > 1e-9 * np.abs(mean)))  # the rounding of its mean gives a constant a small SD
+    sd[doubtful[(sd[doubtful] == 0) | ~varies(X[:, doubtful])]] = np.inf
     result /= sd
     return result, mean, sd

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foldsift.kernels.dot import dot, sum_of
-from foldsift.kernels.jit import kernel
-from foldsift.kernels.lanes import flat
-from foldsift.kernels.svm import improve
+from foldsift.kernels.jit import inline, kernel
+from foldsift.kernels.lanes import View, flat
+from foldsift.kernels.svm import Dual, improve
 
 
 @kernel
@@ -35,43 +35,54 @@ def weight_sizes(features: NDArray, which: NDArray, dual: NDArray, out: NDArray)
         out[i] = abs(dot(flat(features) + which[i] * features.shape[1], flat(dual), len(dual)))
 
 
+@inline
+def weakest_of(features: NDArray, left: NDArray, size: int, bounds: View, travel: float, dual: Dual) -> int:
+    """A weight can have shrunk by at most the travel since it was computed, so few need computing again.
+
+    `bounds` keeps each weight plus the travel up to then. Among equals the last column is the weakest.
+    """
+    weakest, least = 0, np.inf
+    for i in range(size):
+        if bounds[i] <= least + travel:
+            weight = abs(dot(flat(features) + left[i] * features.shape[1], flat(dual.a), len(dual.a)))
+            bounds[i] = weight + travel
+            if weight < least or (weight == least and left[i] > left[weakest]):
+                weakest, least = i, weight
+    return weakest
+
+
+@inline
+def subtract_feature(gram: NDArray, values: View) -> None:
+    n_rows, n = gram.shape
+    for row in range(n_rows):
+        entries, value = flat(gram) + row * n, values[row]
+        for i in range(n):
+            entries[i] -= value * values[i]
+
+
 @kernel
 def drop_singly(
-    features: NDArray, gram: NDArray, left: NDArray, bounds: NDArray, last_dual: NDArray, decisions: NDArray,
-    signs: NDArray, C: float, dual: NDArray, free: NDArray, scratch: NDArray, work: NDArray,
-) -> int:  # fmt: skip
+    features: NDArray, gram: NDArray, left: NDArray, bounds: NDArray, change: NDArray, decisions: NDArray, dual: Dual
+) -> int:
     """Take a step for each row of `decisions`, or stop before a fit that needs more work. Returns the steps taken.
 
-    A step fits, scores the hold-out, moves the weakest feature behind the others in `left` and
-    takes it out of `gram`. A weight can have shrunk by at most sqrt(n) times the distance the dual
-    has travelled since it was computed, so few need computing again. `bounds` starts at minus
-    infinity, and keeps each weight plus the travel up to then.
+    A step fits, scores the hold-out, moves the weakest feature behind the others in `left` and takes it out of
+    `gram`. `bounds` starts at minus infinity. The travel is sqrt(n) times the distance that the dual has gone.
     """
     (n_rows, n), travel = gram.shape, 0.0
     for step in range(len(decisions)):
-        size = len(left) - step
         for i in range(n):
-            last_dual[i] = dual[i]
-        intercept = improve(gram, signs, C, dual, free, scratch, work)
+            change[i] = dual.a[i]
+        intercept = improve(gram, dual)
         if math.isnan(intercept):
             return step
         for row in range(n, n_rows):
-            decisions[step, row - n] = dot(flat(gram) + row * n, flat(dual), n) + intercept
+            decisions[step, row - n] = dot(flat(gram) + row * n, flat(dual.a), n) + intercept
         for i in range(n):
-            last_dual[i] -= dual[i]
-        travel += 1.001 * math.sqrt(n * dot(flat(last_dual), flat(last_dual), n)) + 1e-13
-
-        weakest, least = 0, np.inf
-        for i in range(size):
-            if flat(bounds)[i] <= least + travel:
-                weight = abs(dot(flat(features) + left[i] * n_rows, flat(dual), n))
-                bounds[i] = weight + travel
-                if weight < least or (weight == least and left[i] > left[weakest]):
-                    weakest, least = i, weight
-        values = flat(features) + left[weakest] * n_rows
-        left[weakest], left[size - 1], bounds[weakest] = left[size - 1], left[weakest], bounds[size - 1]
-        for row in range(n_rows):
-            entries, value = flat(gram) + row * n, values[row]
-            for i in range(n):
-                entries[i] -= value * values[i]
+            change[i] -= dual.a[i]
+        travel += 1.001 * math.sqrt(n * dot(flat(change), flat(change), n)) + 1e-13
+        last = len(left) - step - 1
+        weakest = weakest_of(features, left, last + 1, flat(bounds), travel, dual)
+        left[weakest], left[last], bounds[weakest] = left[last], left[weakest], bounds[last]
+        subtract_feature(gram, flat(features) + left[last] * n_rows)
     return len(decisions)

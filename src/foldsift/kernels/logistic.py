@@ -62,10 +62,11 @@ class Fit(NamedTuple):
 
 def fit_for(design: Design) -> Fit:
     size, n_train = len(design.beta) + 1, design.columns.rows.shape[1]
-    by_column = vectors(3, size + 3)  # with room for a whole last panel
+    margins, moves, misses, weights = vectors(4, n_train)
+    beta, step, spare = by_column = vectors(3, size + 3)  # with room for a whole last panel
     by_column[:] = 0
     hessian, system = vectors(4 * len(design.products.counts)), vectors(size, size + 1)
-    return Fit(vectors(len(design.rows)), *vectors(4, n_train), hessian, system, *by_column)
+    return Fit(vectors(len(design.rows)), margins, moves, misses, weights, hessian, system, beta, step, spare)
 
 
 @helper

@@ -97,7 +97,7 @@ def put_in_bins(scores: View, n_seen: int, board: Board) -> None:
 
 @helper
 def raise_errors(scores: View, n_seen: int, board: Board, errors: View, best: int) -> int:
-    """Count the pairs among the first slots whose bins are misordered. Returns a bit for each lane still in the race."""
+    """Count the first slots' pairs whose bins are misordered. Returns a bit for each lane still in the race."""
     put_in_bins(scores, n_seen, board)
     bins, histogram, is_positive = flat(board.bins), lanes(board.histogram), flat(board.is_positive)
     for place in range(len(board.histogram)):

@@ -10,9 +10,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.linalg import orth
+from scipy.linalg.blas import dsyrk
+from scipy.linalg.lapack import dposv
 
 from foldsift.core.scaling import standardised
 from foldsift.core.splits import group_codes
+from foldsift.kernels.forward_search import Search, take_steps
 
 SHRINKAGE = 0.4
 MODEL_SHARE = 2  # how much more the target follows a model on all features than the labels themselves
@@ -38,6 +41,16 @@ def ridge_solve(A: NDArray, y: NDArray, ridge: float) -> NDArray:
     return np.linalg.solve(A.T @ A + ridge * np.eye(A.shape[1]), y @ A)
 
 
+def ridge_fitted(Z: NDArray, scales: NDArray, y: NDArray) -> NDArray:
+    """What a ridge model on the scaled features makes of y."""
+    if Z.shape[1] <= len(Z):
+        return Z @ (scales * ridge_solve(Z * scales, y, 1))
+    gram = np.eye(len(Z), order="F")
+    for start in range(0, Z.shape[1], 256):  # so that the scaled copy stays in the cache
+        gram = dsyrk(1, (Z[:, start : start + 256] * scales[start : start + 256]).T, 1, gram, trans=1, overwrite_c=1)
+    return y - dposv(gram, y, overwrite_a=1)[1]
+
+
 @dataclass
 class Candidates:
     """Standardised features, and how far each is trusted: 1 for the usual spread, and 0 for a constant."""
@@ -58,24 +71,18 @@ class Candidates:
         prior = self.trust**2 * np.abs(y @ Z)
         if not prior.any():
             return prior
-        A = Z * np.sqrt(prior / prior.sum())
-        smoothed = A @ ridge_solve(A, y, 1)
+        smoothed = ridge_fitted(Z, np.sqrt(prior / prior.sum()), y)
         return (y + MODEL_SHARE * smoothed / smoothed.std()) @ Z / len(y)
 
     def search(self, y: NDArray, size: int) -> tuple[list[int], NDArray]:
-        """The columns in order, and weights[k] for the first k + 1 of them. `y` has mean 0.
-
-        Each step adds a column to a Cholesky factor, which leaves every candidate's gain at hand.
-        """
+        """The columns in order, and weights[k] for the first k + 1 of them. `y` has mean 0."""
         Z, size = self.Z, min(size, int((self.trust > 0).sum()))
         ridge, left = SHRINKAGE / np.maximum(self.trust, 1e-9) ** 2, self.target(y)
-        variance, factor, order, steps = 1 - SHRINKAGE + ridge, np.empty((size, len(left))), list[int](), np.empty(size)
-        is_out = self.trust == 0
-        for k in range(size):
-            j = int(np.where(is_out, -1, left * left / variance).argmax())
-            column = (1 - SHRINKAGE) / len(Z) * (Z[:, j] @ Z) - factor[:k, j] @ factor[:k]
-            column[j] += ridge[j]
-            factor[k], steps[k], is_out[j] = column / np.sqrt(variance[j]), left[j] / np.sqrt(variance[j]), True
-            left, variance = left - factor[k] * steps[k], np.maximum(variance - factor[k] ** 2, 1e-12)
-            order.append(j)
-        return order, np.cumsum(np.linalg.inv(np.triu(factor[:, order])) * steps, axis=1).T
+        variance = 1 - SHRINKAGE + ridge
+        search = Search(
+            left, variance, ridge, np.where(self.trust > 0, left * left / variance, -1),
+            np.empty((size, len(left))), np.empty(size, np.int64), np.empty(size),
+        )  # fmt: skip
+        take_steps(np.ascontiguousarray(Z), (1 - SHRINKAGE) / len(Z), search)
+        inverse = np.linalg.inv(np.triu(search.factor[:, search.order]))
+        return search.order.tolist(), np.cumsum(inverse * search.steps, axis=1).T

@@ -70,14 +70,19 @@ class FoldFit:
         if not curvatures[0] > LEAST_CURVATURE:
             return None
         matrix = self.matrix @ (axes / np.sqrt(curvatures))
-        matrices = (matrix[:n], matrix[:n] * weights[:, None], matrix.T)
-        columns = (self.margins, misses, weights, np.square(matrix).sum(axis=1))
-        # The second term allows for a candidate that is scaled on all rows.
-        stretch = max(curvatures[0] ** -0.5, 2 * (len(matrix) / n) ** 0.5)
         base = logistic_screen.Whitened(
-            design.rows, design.signs.astype(np.float32), *map(dense_panels, matrices),
-            *(each.astype(np.float32) for each in columns), stretch, np.linalg.norm(design.beta),
-        )  # fmt: skip
+            rows=design.rows,
+            signs=design.signs.astype(np.float32),
+            matrix=dense_panels(matrix[:n]),
+            weighted=dense_panels(matrix[:n] * weights[:, None]),
+            columns=dense_panels(matrix.T),
+            margins=self.margins.astype(np.float32),
+            misses=misses.astype(np.float32),
+            weights=weights.astype(np.float32),
+            leverages=np.square(matrix).sum(axis=1).astype(np.float32),
+            stretch=max(curvatures[0] ** -0.5, 2 * (len(matrix) / n) ** 0.5),  # a candidate is scaled on all rows
+            beta_length=float(np.linalg.norm(design.beta)),
+        )
         return base, logistic_screen.guess_for(base)
 
 
@@ -103,11 +108,12 @@ class LogisticRace(ScreenedRace):
         self.board = self.board._replace(is_positive=(signs > 0).astype(np.int64))
 
     def _screen(self, heat: slice, errors: NDArray, best: int) -> None:
-        if all(fit.whitened for fit in self.fits):
+        bases = [fit.whitened for fit in self.fits if fit.whitened]
+        if len(bases) == len(self.fits):
             blocks = self.standardised[heat]
             scores = vectors(len(blocks), self.starts[-1])
-            for fit, first_slot in zip(self.fits, self.starts, strict=False):
-                logistic_screen.screen_fold(blocks, *fit.whitened, first_slot, scores)
+            for (base, guess), first_slot in zip(bases, self.starts, strict=False):
+                logistic_screen.screen_fold(blocks, base, guess, first_slot, scores)
             judge(scores, self.starts[-1], False, self.board, errors, best)
 
     def _final(self, blocks: NDArray, errors: NDArray, best: int) -> None:

@@ -4,10 +4,11 @@ import warnings
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
+from scipy.linalg.lapack import dposv
+from scipy.special import expit, logit
 from sklearn.exceptions import ConvergenceWarning
 
-MAX_ITERATIONS = 500
+MAX_ITERATIONS, MOST_DUAL_STEPS = 500, 25
 
 
 def warn_of_limit(method: str, steps: int) -> None:
@@ -15,11 +16,38 @@ def warn_of_limit(method: str, steps: int) -> None:
     warnings.warn(message, ConvergenceWarning, stacklevel=2)
 
 
+def _fit_dual(gram: NDArray, signs: NDArray, ridge: float) -> tuple[NDArray, float] | None:
+    """The samples' coefficients and the intercept, in a few steps; or None, as when equal samples differ in class.
+
+    From zero, Newton's method gains about 1 in margin a step, and needs 20. This one expands the loss around margins
+    that start near their end, and moves those down only as far as their chances of a miss ask.
+    """
+    scale = np.log1p(gram.trace() / len(gram) / (2 * ridge))
+    around, system = np.full(len(gram), scale - np.log1p(scale)), np.empty_like(gram)
+    for _ in range(MOST_DUAL_STEPS):
+        misses, hits = expit(-around), expit(around)
+        system[:] = gram
+        system.flat[:: len(gram) + 1] += 2 * ridge / np.maximum(misses * hits, 1e-30)
+        sides = np.array([signs * (around + 1 / hits), np.ones(len(gram))]).T
+        _, solved, is_singular = dposv(system.T, sides, lower=1, overwrite_a=1)
+        intercept = solved[:, 0].sum() / solved[:, 1].sum()
+        coefficients = solved @ [1, -intercept]
+        margins = signs * (gram @ coefficients + intercept)
+        if is_singular or (wanted := misses * (1 + hits * np.maximum(around - margins, 0))).max() >= 1:
+            break
+        if np.abs(margins - around).max() < 1e-5:
+            return coefficients, float(intercept)
+        around = np.where(margins < around, -logit(wanted), margins).clip(max=600)
+    return None
+
+
 def fit_logistic(Z: NDArray, y: NDArray, ridge: float) -> tuple[NDArray, float]:
     """Minimise sum(log(1 + exp(-y (b0 + Z b)))) + ridge |b|^2. Returns b and b0."""
     if Z.shape[1] > len(Z):
         # The optimum lies in the span of the samples, so solve for its coordinates there.
-        values, axes = np.linalg.eigh(Z @ Z.T)
+        if found := _fit_dual(gram := Z @ Z.T, 2.0 * y - 1, ridge):
+            return found[0] @ Z, found[1]
+        values, axes = np.linalg.eigh(gram)
         spanned = values > values[-1] * 1e-13
         axes, lengths = axes[:, spanned], np.sqrt(values[spanned])
         coordinates, intercept = fit_logistic(axes * lengths, y, ridge)

@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 
 from foldsift.core.splits import Split
 from foldsift.kernels.elimination import drop_singly, standardise_rows, weight_sizes
+from foldsift.kernels.svm import dual_for
 from foldsift.methods.estimator import require_between, require_count
-from foldsift.methods.learners.dual import DualSolver
+from foldsift.methods.learners.dual import solve
+from foldsift.methods.learners.primal import fit_tall_svm, is_tall
 
 STEPS_IN_A_CALL = 256  # Ctrl-C is heard between calls
 
@@ -36,40 +38,63 @@ def require_step(name: str, step: Any) -> None:
         require_count(name, step)
 
 
+def _next_size(size: int, step: float, smallest: int) -> int:
+    return max(smallest, size - max(1, int(step * size + 1e-9) if step < 1 else int(step)))
+
+
 class Elimination:
-    """Chains on one training set. They share its Gram matrix and their first fit."""
+    """Chains on one training set. Unless it is tall, they share its Gram matrix and their first fit."""
 
     def __init__(self, X: NDArray, y: NDArray, C: float, split: Split | None = None) -> None:
         train, held_out = split or (np.arange(len(y)), np.arange(0))
         self.features = np.array((X[np.r_[train, held_out]] if split else X).T, order="C")
         standardise_rows(self.features, len(train))
         self.n_train, self.held_out_signs = len(train), 2.0 * y[held_out] - 1
-        self.gram = self._gram(self.features)
-        self.solver = DualSolver(y[train], C)
-        self.solver.solve(self.gram[: self.n_train])
-        self.first_dual = self.solver.dual.copy()
+        self.y, self.C, self.is_tall = y[train], C, is_tall(len(train), X.shape[1])
+        if not self.is_tall:
+            self.gram, self.dual = self._gram(self.features), dual_for(self.y, C)
+            solve(self.gram[: self.n_train], self.dual)
+            self.first_dual = self.dual.a.copy()
 
     def chain(self, step: float, smallest: int = 1) -> Chain:
         """`step` is a number of features to drop, or below 1 a share of those that remain."""
-        n, solver, gram = self.n_train, self.solver, self.gram.copy()
-        solver.dual = self.first_dual.copy()
         order = np.arange(len(self.features))
+        sizes, decisions = (self._tall_steps if self.is_tall else self._steps)(order, step, smallest)
+        margins = np.vstack(decisions) * self.held_out_signs
+        losses = np.maximum(1 - margins, 0).sum(axis=1).round(5)  # rounded, so that solver noise breaks no tie
+        return Chain(order, sizes, (margins <= 0).sum(axis=1).tolist(), losses.tolist())
+
+    def _tall_steps(self, order: NDArray, step: float, smallest: int) -> tuple[list[int], list[NDArray]]:
+        sizes, decisions = [len(order)], []
+        while True:
+            left = order[: sizes[-1]]
+            left.sort()
+            weights, intercept = fit_tall_svm(self.features[left, : self.n_train].T, self.y, self.C)
+            decisions.append(weights @ self.features[left, self.n_train :] + intercept)
+            left[:] = left[np.argsort(-np.abs(weights).round(7), kind="stable")]
+            if len(left) <= smallest:
+                return sizes, decisions
+            sizes.append(_next_size(len(left), step, smallest))
+
+    def _steps(self, order: NDArray, step: float, smallest: int) -> tuple[list[int], list[NDArray]]:
+        """Put the features in `order`. Returns the sizes fitted, and the hold-out's decision values at each."""
+        n, gram, self.dual.a[:] = self.n_train, self.gram.copy(), self.first_dual
         sizes: list[int] = []
         decisions: list[NDArray] = []
         size = size_when_fresh = len(order)
         while True:
-            intercept, left = solver.solve(gram[:n]), order[:size]
+            intercept, left = solve(gram[:n], self.dual), order[:size]
             if step == 1 and size > smallest and len(taken := self._single_steps(gram, left, smallest)):
                 decisions.append(taken)
                 sizes += range(size, size - len(taken), -1)
                 size, dropped = size - len(taken), left[:0]
             else:
-                decisions.append((gram[n:] @ solver.dual + intercept)[None])
+                decisions.append(gram[n:] @ self.dual.a + intercept)
                 sizes.append(size)
                 self._sort_strongest_first(left)
                 if size <= smallest:
-                    break
-                size = max(smallest, size - max(1, int(step * size + 1e-9) if step < 1 else int(step)))
+                    return sizes, decisions
+                size = _next_size(size, step, smallest)
                 dropped = left[size:]
             # Computed anew when that is cheaper, and before subtraction has eaten the precision.
             if size <= max(len(dropped), size_when_fresh // 16):
@@ -77,22 +102,18 @@ class Elimination:
             elif len(dropped):
                 gram -= self._gram(self.features[dropped])
 
-        margins = np.concatenate(decisions) * self.held_out_signs
-        losses = np.maximum(1 - margins, 0).sum(axis=1).round(5)  # rounded, so that solver noise breaks no tie
-        return Chain(order, sizes, (margins <= 0).sum(axis=1).tolist(), losses.tolist())
-
     def _single_steps(self, gram: NDArray, left: NDArray, smallest: int) -> NDArray:
         """Returns the hold-out's decision values for each step taken."""
         n_steps = min(STEPS_IN_A_CALL, len(left) - smallest, len(left) // 2)
         decisions = np.empty((n_steps, len(self.held_out_signs)))
-        bounds, last_dual = np.full(len(left), -np.inf), np.empty(self.n_train)
-        return decisions[: drop_singly(self.features, gram, left, bounds, last_dual, decisions, *self.solver.state)]
+        bounds, change = np.full(len(left), -np.inf), np.empty(self.n_train)
+        return decisions[: drop_singly(self.features, gram, left, bounds, change, decisions, self.dual)]
 
     def _sort_strongest_first(self, left: NDArray) -> None:
         """Among equal weights the first column comes first."""
         left.sort()
         weights = np.empty(len(left))
-        weight_sizes(self.features, left, self.solver.dual, weights)
+        weight_sizes(self.features, left, self.dual.a, weights)
         left[:] = left[np.argsort(-weights, kind="stable")]
 
     def _gram(self, features: NDArray) -> NDArray:

@@ -25,31 +25,37 @@ class _Path:
         # Z is scaled on all rows. Scaling again on these undoes that, so no held-out row takes part.
         _, self.mean, self.sd = standardised(Z[rows])
         self.active, self.beta = np.arange(0), np.log([y[rows].mean() / (1 - y[rows].mean())])
+        self.training = np.ones((1, len(rows)))  # the intercept's and the active features' values
 
-    def design(self, rows: NDArray) -> NDArray:
-        columns = (self.Z[np.ix_(rows, self.active)] - self.mean[self.active]) / self.sd[self.active]
-        return np.ascontiguousarray(np.vstack([np.ones(len(rows)), columns.T]))
+    def design(self, rows: NDArray, columns: NDArray) -> NDArray:
+        """[feature, row]"""
+        return ((self.Z[:, columns][rows] - self.mean[columns]) / self.sd[columns]).T
 
     def residuals(self) -> NDArray:
         """Divided by the number of rows, and zero on other rows."""
-        residuals = np.zeros(len(self.y))
-        residuals[self.rows] = self.y[self.rows] - expit(self.beta @ self.design(self.rows))
-        residuals[self.rows] -= residuals[self.rows].mean()
-        return residuals / len(self.rows)
+        residuals, found = np.zeros(len(self.y)), self.y[self.rows] - expit(self.beta @ self.training)
+        residuals[self.rows] = (found - found.mean()) / len(found)
+        return residuals
+
+    def loss(self, rows: NDArray) -> float:
+        used = np.flatnonzero(self.beta[1:])
+        scores = self.beta[0] + self.beta[1 + used] @ self.design(rows, self.active[used])
+        return np.logaddexp(0, (1 - 2 * self.y[rows]) * scores).sum()
 
     def admit(self, products: NDArray, penalty: float) -> bool:
         """Takes in the features whose pull exceeds the penalty. Returns whether there were any."""
         pull = np.abs(products) / self.sd
         pull[self.active] = 0
         new = np.flatnonzero(pull > penalty * (1 + 1e-4))
-        new = new[np.argsort(-pull[new].round(12), kind="stable")[:NEW_AT_ONCE]]
-        self.active, self.beta = np.r_[self.active, new], np.r_[self.beta, np.zeros(len(new))]
+        if len(new):
+            new = new[np.argsort(-pull[new].round(12), kind="stable")[:NEW_AT_ONCE]]
+            self.active, self.beta = np.append(self.active, new), np.append(self.beta, np.zeros(len(new)))
+            self.training = np.ascontiguousarray(np.concatenate([self.training, self.design(self.rows, new)]))
         return len(new) > 0
 
     def fit(self, penalty: float) -> None:
-        design = self.design(self.rows)
-        scratch = np.empty((len(design) + 3) * (len(self.rows) + 1))
-        if not fit_lasso(design, self.y[self.rows], penalty * len(self.rows), self.beta, scratch):
+        scratch = np.empty((len(self.beta) + 3) * (len(self.rows) + 1))
+        if not fit_lasso(self.training, self.y[self.rows], penalty * len(self.rows), self.beta, scratch):
             warn_of_limit("The lasso", MAX_STEPS)
 
     def kept(self) -> NDArray:
@@ -110,10 +116,7 @@ class Lasso(Selector):
                 # One pass over the matrix serves all the folds.
                 products[unsettled] = np.array([paths[i].residuals() for i in unsettled]) @ Z
                 unsettled = [i for i in unsettled if paths[i].admit(products[i], penalty)]
-            loss = sum(
-                np.logaddexp(0, (1 - 2 * y[held_out]) * (path.beta @ path.design(held_out))).sum()
-                for path, (_, held_out) in zip(paths[1:], splits, strict=True)
-            )
+            loss = sum(path.loss(held_out) for path, (_, held_out) in zip(paths[1:], splits, strict=True))
             if loss < lowest:
                 lowest, setbacks, kept, self.penalty_ = loss, 0, paths[0].kept(), float(penalty)
             elif (setbacks := setbacks + 1) == PATIENCE:
