@@ -18,7 +18,7 @@ rule plan_batch:
 
 
 rule batch:
-    """Run the rules of several folds or permutations as one job: on a cluster, and in a very large study."""
+    """Run the rules of several folds or permutations as one job: on a cluster, in a very large study, and for a new fold."""
     input:
         plan=rules.plan_batch.output[0],
         description=rules.read.output.description,
@@ -32,4 +32,4 @@ rule batch:
             input.description, selections_in_batch(wildcards), attempt
         ),
     run:
-        jobs.batch(input.plan, threads, out=output[0], log=log[0])
+        jobs.batch(input.plan, steps_of(wildcards), threads, out=output[0], log=log[0])

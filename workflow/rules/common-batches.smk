@@ -1,25 +1,58 @@
 # Which records a batch makes, and when it is due.
 ON_A_CLUSTER = "batch" in workflow.resource_settings.overwrite_threads  # as profiles/slurm sets it
-IS_LARGE = batches.is_large(DESIGN, len(DATASETS))
-BATCHES = batches.batches_of(DESIGN, CONFIG["batch"], enlarged=IS_LARGE and not ON_A_CLUSTER)
+N_JOBS = batches.jobs_in_folds(DESIGN, len(DATASETS))
+IS_LARGE = N_JOBS > batches.MOST_JOBS
+PLANNED = batches.batches_of(DESIGN, CONFIG["batch"], enlarged=IS_LARGE and not ON_A_CLUSTER)
+BATCHES = PLANNED | {fold: [fold] for fold in DESIGN.folds}
+OWN_RULES = {*batches.RULES, *jobs.__all__, "report_page", "all", "default"}
 
 
 def is_batched():
     return ON_A_CLUSTER or IS_LARGE or bool(workflow.executor_plugin and workflow.non_local_exec)
 
 
+def is_plain_run():
+    """Whether it really runs the whole study and nothing else, so that no other job can ask for a fold's records."""
+    asked = workflow.dag_settings
+    is_whole = set(asked.targets) <= {"all"} and not (asked.forcerun or asked.until or asked.omit_from)
+    is_ours = {rule.name for rule in workflow.rules} <= OWN_RULES
+    return is_whole and is_ours and bool(workflow.executor_plugin) and not (workflow.dryrun or workflow.touch)
+
+
+@cache
+def new_folds(dataset):
+    """In a study of many jobs, a fold that has no record yet is a batch of its own."""
+    folds = DESIGN.folds if N_JOBS > batches.JOBS_IN_A_BATCH and is_plain_run() else []
+    return [fold for fold in folds if batches.is_new(records_in(dataset, fold))]
+
+
+def unbatched_folds(dataset):
+    return [fold for fold in DESIGN.folds if fold not in new_folds(on_disk(dataset))]
+
+
 def records_to_gather(wildcards):
-    return [] if is_batched() else leaves(records_of(wildcards.dataset, wildcards.part))
+    dataset = wildcards.dataset
+    return [] if is_batched() else leaves(records_of(dataset, wildcards.part, unbatched_folds(dataset)))
 
 
 def batches_to_gather(wildcards):
     kind = "permutations" if wildcards.part == "permutations" else "folds"
-    names = [name for name in BATCHES if name.startswith(kind) and is_batched()]
+    if is_batched():
+        names = [name for name in PLANNED if name.startswith(kind)]
+    else:
+        names = new_folds(wildcards.dataset) if kind == "folds" else []
     return [filled(rules.batch.output[0], dataset=wildcards.dataset, batch=name) for name in names]
 
 
 def records_in_batch(wildcards):
     return records_in(wildcards.dataset, wildcards.batch)
+
+
+def steps_of(wildcards):
+    inner = {name: getattr(rules, name) for name in batches.RULES}
+    patterns = {name: (str(rule.output[0]), str(rule.log[0])) for name, rule in inner.items()}
+    name, dataset = wildcards.dataset, str(filled(rules.read.output.dataset, dataset=wildcards.dataset))
+    return Steps(DESIGN, patterns, name, dataset, is_prepared(name), BATCHES[wildcards.batch])
 
 
 def forced_in_batch(wildcards):

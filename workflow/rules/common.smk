@@ -1,4 +1,5 @@
 import re
+from functools import cache
 from pathlib import Path
 
 from foldsift import jobs
@@ -8,7 +9,9 @@ from foldsift.jobs.config import as_inputs
 from foldsift.jobs.gathering import leaves
 from foldsift.jobs.stamps import stamps_of
 from foldsift.jobs.start import configure, stamps_to_make, this_start, watch
+from foldsift.jobs.steps import Steps
 from foldsift.jobs.summary import table_files
+from foldsift.jobs.workers import in_worker, start_workers
 from foldsift.study.tables.catalogue import table_names
 
 CONFIG = configure(config, workflow)
@@ -89,6 +92,7 @@ def records_of(dataset, part, folds=DESIGN.folds, numbers=range(1, DESIGN.permut
     }
 
 
+@cache
 def records_in(dataset, batch):
     if batch.startswith("permutations"):
         return records_of(dataset, "permutations", numbers=BATCHES[batch])
@@ -105,5 +109,7 @@ def every_step(wildcards):
     paths = for_each_dataset([*rules.read.output, rules.headline.output[0]])
     paths += for_each_dataset(rules.fetch.output[0], [name for name in DATASETS if "path" not in DATASETS[name]])
     if not is_batched():
-        paths += [path for dataset in DATASETS for batch in BATCHES for path in records_in(dataset, batch)]
+        for dataset in DATASETS:
+            paths += [path for fold in unbatched_folds(dataset) for path in records_in(dataset, fold)]
+            paths += records_of(dataset, "permutations")
     return [path for path in paths if not Path(path).exists()] + [stamp(*key) for key in STAMPS]

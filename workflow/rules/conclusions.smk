@@ -26,7 +26,7 @@ rule headline:
         "<results>/logs/{dataset}/headline.log",
     localrule: True
     run:
-        jobs.headline(input.dataset, input.folds, DESIGN, out=output[0], log=log[0])
+        in_worker(jobs.headline, input.dataset, input.folds, DESIGN, out=output[0], log=log[0])
 
 
 rule signature:
@@ -48,7 +48,7 @@ rule signature:
         mem_mb=lambda wildcards, input, attempt: batches.memory_mb(input.description, 1, attempt),
         runtime=lambda wildcards, input, attempt: batches.minutes(input.description, 10, attempt),
     run:
-        jobs.signature(input.dataset, input.folds, input.headline, DESIGN, output, log=log[0])
+        in_worker(jobs.signature, input.dataset, input.folds, input.headline, DESIGN, dict(output), log=log[0])
 
 
 rule validate:

@@ -1,3 +1,4 @@
+# A batch that has no record yet makes these same calls from jobs/steps.py.
 rule split:
     """Choose one fold's held-out samples."""
     input:
@@ -109,4 +110,4 @@ rule permute:
     log:
         "<results>/logs/{dataset}/permutations/{number}.log",
     run:
-        jobs.permute(input.dataset, DESIGN, int(wildcards.number), out=output[0], log=log[0])
+        in_worker(jobs.permute, input.dataset, DESIGN, int(wildcards.number), out=output[0], log=log[0])

@@ -1,5 +1,6 @@
-"""A batch is a Snakemake of its own, which makes some of one dataset's records: on a cluster, or in a large study.
+"""A batch is one job that makes some of one dataset's records: on a cluster, in a large study, or for a new fold.
 
+If it has some already, a Snakemake of its own decides which are out of date.
 Snakemake's job groups would start it afresh for every member, and delete all members' output when one fails.
 """
 
@@ -18,6 +19,8 @@ from foldsift.core import bundle
 from foldsift.core.files import checksum
 from foldsift.jobs.logs import job
 from foldsift.jobs.records import read_record, write_record
+from foldsift.jobs.steps import Steps
+from foldsift.jobs.workers import in_worker
 from foldsift.study.design import Design
 
 RULES = ("split", "prepare", "chains", "select", "evaluate", "rate_difficulty", "permute")
@@ -29,9 +32,9 @@ def _jobs_in_a_fold(design: Design) -> int:
     return 2 + len(design.searches) + len(design.selectors) + len(design.pairs) + len(design.raters)
 
 
-def is_large(design: Design, n_datasets: int) -> bool:
-    """Snakemake takes a millisecond to plan a job, and looks at all of them whenever one ends."""
-    return n_datasets * len(design.folds) * _jobs_in_a_fold(design) > MOST_JOBS
+def jobs_in_folds(design: Design, n_datasets: int) -> int:
+    """Snakemake takes some milliseconds over each, and looks at all of them whenever one ends."""
+    return n_datasets * len(design.folds) * _jobs_in_a_fold(design)
 
 
 def batches_of(design: Design, sizes: dict[str, int], enlarged: bool) -> dict[str, list[Any]]:
@@ -53,9 +56,19 @@ def plan_batch(settings: dict[str, Any], records: list[str], forced: list[str], 
 
 
 @job
-def batch(plan: str, threads: int, out: str) -> None:
+def batch(plan: str, steps: Steps, threads: int, out: str) -> None:
     """Does all it can, so a retry finds only what failed. The output lists the records, with their checksums."""
     order = read_record(plan)
+    if threads > 1 or not is_new(order["targets"]):
+        _run_snakemake(order, threads)
+    elif not in_worker(steps.run):
+        raise RuntimeError("some of its jobs failed.")
+    write_record(
+        out, {"records": {os.path.relpath(path, Path(out).parent): checksum(path) for path in order["targets"]}}
+    )
+
+
+def _run_snakemake(order: dict[str, Any], threads: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         (config := Path(scratch) / "batch.yaml").write_text(yaml.safe_dump(order["config"], sort_keys=False), "utf-8")
         options: list[Any] = ["--snakefile", bundle.ROOT / "Snakefile", "--configfile", config]
@@ -66,9 +79,10 @@ def batch(plan: str, threads: int, out: str) -> None:
         done = subprocess.run(command, env=os.environ | {IN_BATCH: "1"}, capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(f"some of its jobs failed.\n\n{done.stderr}")
-    write_record(
-        out, {"records": {os.path.relpath(path, Path(out).parent): checksum(path) for path in order["targets"]}}
-    )
+
+
+def is_new(records: list[str]) -> bool:
+    return not any(map(os.path.lexists, records))
 
 
 def is_done(marker: str, records: list[str]) -> bool:

@@ -35,6 +35,7 @@ def job(function: Callable[..., None]) -> Callable[..., None]:
     @wraps(function)
     def logged(*arguments: Any, log: str, **named: Any) -> None:
         limit_libraries_to_this_thread()
+        outer = getattr(_this_thread, "warnings", None)  # a batch calls other jobs
         _this_thread.warnings, warnings.showwarning, cause = [], _collect, []
         try:
             function(*arguments, **named)
@@ -42,7 +43,8 @@ def job(function: Callable[..., None]) -> Callable[..., None]:
             cause = [f"{BAD_INPUT}{error}"]
         except Exception as error:
             cause = [f"{FAILED}{type(error).__name__}: {error}", traceback.format_exc()]
-        if paragraphs := cause + list(dict.fromkeys(vars(_this_thread).pop("warnings"))):
+        warned, _this_thread.warnings = _this_thread.warnings, outer
+        if paragraphs := cause + list(dict.fromkeys(warned)):
             try:
                 write_file(log, "\n\n".join(paragraphs) + "\n")
             except OSError:
@@ -54,7 +56,7 @@ def job(function: Callable[..., None]) -> Callable[..., None]:
 
 
 def _collect(message: Warning | str, *_: Any, **__: Any) -> None:
-    if hasattr(_this_thread, "warnings"):
+    if getattr(_this_thread, "warnings", None) is not None:
         _this_thread.warnings.append(f"{WARNING}{message}")
     else:
         say(f"{WARNING}{message}")
