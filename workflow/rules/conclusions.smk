@@ -5,20 +5,21 @@ rule gather:
         batches=batches_to_gather,
         settings=of("part", {"folds": stamp("folds"), "difficulty": stamp("difficulty"), "permutations": stamp("null")}),
     output:
-        "<results>/.state/gathered/{dataset}/{part}.json",
+        "<results>/.state/gathered/{dataset}/{part}.npz",
     log:
         "<results>/logs/{dataset}/gathered/{part}.log",
     localrule: True
     run:
         records = records_of(wildcards.dataset, wildcards.part)
-        jobs.gather(records, input.batches, workflow.execution_settings.latency_wait, out=output[0], log=log[0])
+        latency = workflow.execution_settings.latency_wait
+        in_worker(jobs.gather, wildcards.part, records, list(input.batches), latency, out=output[0], log=log[0])
 
 
 rule headline:
     """Pick one dataset's best method, and correct its AUC for the picking."""
     input:
         dataset=rules.read.output.dataset,
-        folds="<results>/.state/gathered/{dataset}/folds.json",
+        folds="<results>/.state/gathered/{dataset}/folds.npz",
         settings=stamp("conclusions", "{dataset}"),
     output:
         "<results>/{dataset}/headline.json",
@@ -29,13 +30,31 @@ rule headline:
         in_worker(jobs.headline, input.dataset, input.folds, DESIGN, out=output[0], log=log[0])
 
 
+rule quick_test:
+    """Test the panel on shuffled labels. It needs no fold, so it can run beside them."""
+    input:
+        dataset=rules.read.output.dataset,
+        description=rules.read.output.description,
+        settings=lambda wildcards: stamp("quick_test"),
+    output:
+        "<results>/.state/quick_test/{dataset}.json",
+    log:
+        "<results>/logs/{dataset}/quick_test.log",
+    resources:
+        mem_mb=lambda wildcards, input, attempt: batches.memory_mb(input.description, 1, attempt),
+        runtime=lambda wildcards, input, attempt: batches.minutes(input.description, 10, attempt),
+    run:
+        in_worker(jobs.quick_test, input.dataset, DESIGN.seed, out=output[0], log=log[0])
+
+
 rule signature:
     """Run the chosen method on all samples, for the signature and the model, and test it against the baselines."""
     input:
         dataset=rules.read.output.dataset,
         description=rules.read.output.description,
-        folds="<results>/.state/gathered/{dataset}/folds.json",
+        folds="<results>/.state/gathered/{dataset}/folds.npz",
         headline=rules.headline.output[0],
+        quick_test=rules.quick_test.output[0] if DESIGN.panels else [],
     output:
         record="<results>/{dataset}/signature.json",
         table=report("<results>/{dataset}/signature.tsv", category="Signatures", labels={"dataset": "{dataset}"}),
@@ -48,7 +67,7 @@ rule signature:
         mem_mb=lambda wildcards, input, attempt: batches.memory_mb(input.description, 1, attempt),
         runtime=lambda wildcards, input, attempt: batches.minutes(input.description, 10, attempt),
     run:
-        in_worker(jobs.signature, input.dataset, input.folds, input.headline, DESIGN, dict(output), log=log[0])
+        in_worker(jobs.signature, dict(input), DESIGN, dict(output), log=log[0])
 
 
 rule validate:

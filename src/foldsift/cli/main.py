@@ -12,6 +12,7 @@ import click
 
 from foldsift import __version__
 from foldsift.core.errors import InputError
+from foldsift.core.process import tune_process
 
 CLASS_OPTIONS = [
     click.option("--positive", metavar="CLASS", help="The class to detect.  [default: the disease, or the smaller]"),
@@ -192,6 +193,7 @@ def _readable(facts: dict[str, Any]) -> str:
 
 
 def main() -> None:
+    tune_process()
     try:
         commands(prog_name="foldsift")
     except InputError as error:

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+BLOCK = 1 << 18  # weights taken at once, so that the running sums stay in the cache
+
 
 def ranking_errors(y: NDArray, scores: NDArray) -> int:
     """Twice the misordered (positive, negative) pairs, plus the tied ones."""
@@ -29,16 +31,25 @@ def weighted_aucs(y: NDArray, scores: NDArray, weights: NDArray, batches: NDArra
 
     Only samples of one batch are compared. With no such pair, it is NaN. Equal counts give exactly equal AUCs.
     """
-    won, pairs = np.zeros((2, weights.shape[1]))
+    (won, pairs), width = np.zeros((2, weights.shape[1])), max(16, BLOCK // len(y))
     for positives, negatives in strata_of(y, batches):
-        of_positives, below = weights[positives], np.zeros((len(negatives) + 1, weights.shape[1]))
-        for repeat in scores:
-            order = negatives[repeat[negatives].argsort()]
-            np.cumsum(weights[order], axis=0, out=below[1:])
-            for side in ("left", "right"):
-                won += np.einsum("ij,ij->j", of_positives, below[repeat[order].searchsorted(repeat[positives], side)])
-        pairs += of_positives.sum(axis=0) * below[-1]
+        places = [_places(repeat, positives, negatives) for repeat in scores]
+        for draws in (slice(start, start + width) for start in range(0, len(won), width)):
+            block = np.ascontiguousarray(weights[:, draws])
+            of_positives = block[positives].astype(float)
+            below = np.zeros((len(negatives) + 1, block.shape[1]), np.result_type(block, np.int32))
+            for order, first, last in places:
+                np.cumsum(block.take(order, axis=0), axis=0, out=below[1:])
+                won[draws] += np.einsum("ij,ij->j", of_positives, below.take(first, axis=0) + below.take(last, axis=0))
+            pairs[draws] += of_positives.sum(axis=0) * below[-1]
     return won / np.where(pairs > 0, 2 * len(scores) * pairs, np.nan)
+
+
+def _places(scores: NDArray, positives: NDArray, negatives: NDArray) -> tuple[NDArray, NDArray, NDArray]:
+    """The negatives in rising order; and for each positive, how many are below it, and how many not above."""
+    order = negatives[scores[negatives].argsort()]
+    rising, wanted = scores[order], scores[positives]
+    return order, rising.searchsorted(wanted, "left"), rising.searchsorted(wanted, "right")
 
 
 def mean_auc(y: NDArray, scores: NDArray, batches: NDArray | None = None) -> float:

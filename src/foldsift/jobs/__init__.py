@@ -5,7 +5,7 @@ The modules beside them hold the config, the records, the stamps, the output fol
 
 from foldsift.jobs.batches import batch, plan_batch
 from foldsift.jobs.checking import check
-from foldsift.jobs.conclusions import headline, signature
+from foldsift.jobs.conclusions import headline, quick_test, signature
 from foldsift.jobs.data import fetch, read
 from foldsift.jobs.folds import chains, evaluate, prepare, select, split
 from foldsift.jobs.gathering import gather
@@ -24,6 +24,7 @@ __all__ = [
     "permute",
     "plan_batch",
     "prepare",
+    "quick_test",
     "read",
     "report",
     "select",

@@ -19,8 +19,15 @@ def headline(dataset: str, folds: str, design: Design, out: str) -> None:
 
 
 @job
-def signature(dataset: str, folds: str, headline: str, design: Design, outputs: Mapping[str, str]) -> None:
-    found = conclusions.signature(load_dataset(dataset), design, FoldRecords(**gathered(folds)), read_record(headline))
+def quick_test(dataset: str, seed: int, out: str) -> None:
+    write_record(out, conclusions.quick_test(load_dataset(dataset), seed))
+
+
+@job
+def signature(inputs: Mapping[str, str], design: Design, outputs: Mapping[str, str]) -> None:
+    data, folds = load_dataset(inputs["dataset"]), FoldRecords(**gathered(inputs["folds"]))
+    tested = read_record(inputs["quick_test"]) if inputs["quick_test"] else None
+    found = conclusions.signature(data, design, folds, read_record(inputs["headline"]), tested)
     write_file(outputs["table"], to_tsv(found.table))
     write_file(outputs["samples"], to_tsv(found.samples))
     write_file(outputs["formula"], found.record["formula"])

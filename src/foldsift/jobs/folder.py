@@ -163,7 +163,7 @@ _ORIGINS = ("path", "geo", "openml", "url")
 _FIGURES = rf"({'|'.join(OF_A_DATASET)}|frequency|search|signature)\.(svg|pdf|tsv)"
 _DATASET_FILES = (
     r"(splits|chains|selections|evaluations|difficulty|permutations)/.*\.(json|log)|"
-    rf"(download|dataset|headline|signature|model|validation)\.(json|log)|"
+    rf"(download|dataset|headline|quick_test|signature|model|validation)\.(json|log)|"
     rf"samples\.tsv|formula\.txt|preparations/.*\.(npz|log)|dataset\.npz|{_FIGURES}"
 )
 _STUDY_FILES = (

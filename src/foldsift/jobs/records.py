@@ -3,6 +3,8 @@
 import json
 import threading
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -20,10 +22,8 @@ def write_record(path: str | Path, content: dict[str, Any]) -> None:
 
 
 def read_record(path: str | Path) -> dict[str, Any]:
-    try:
+    with reading(path):
         record = json.loads(Path(path).read_bytes())
-    except ValueError:
-        raise _damaged(path) from None
     if record.pop("format") > FORMAT:
         raise InputError(f"{path} was written by a newer foldsift. Upgrade to read it.")
     return record
@@ -37,11 +37,13 @@ def load_dataset(path: str | Path) -> Dataset:
 
 @lru_cache(maxsize=12)
 def _load(path: str | Path, _: int) -> Dataset:
-    try:
+    with reading(path):
         return Dataset.load(Path(path))
+
+
+@contextmanager
+def reading(path: str | Path) -> Iterator[None]:
+    try:
+        yield
     except (zipfile.BadZipFile, EOFError, ValueError):
-        raise _damaged(path) from None
-
-
-def _damaged(path: str | Path) -> InputError:
-    return InputError(f"{path} is damaged. Delete it, and run again.")
+        raise InputError(f"{path} is damaged. Delete it, and run again.") from None

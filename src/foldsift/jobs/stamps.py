@@ -63,11 +63,14 @@ def stamps_of(config: Config) -> dict[tuple[str, str], Stamp]:
         for name, spec in methods[kind].items()
     ]
     grid = {"outer": design.settings["outer"], "methods": [stamp.path for stamp in stamps if stamp.kind != "rater"]}
+    gathering = {"code": code_of("foldsift.jobs.gathering")}
     stamps += [
-        Stamp("folds", "study", grid),
+        Stamp("folds", "study", grid | gathering),
         Stamp("permutations", "study", grid | code_of("foldsift.jobs.permutations")),
     ]
-    stamps += [Stamp("difficulty", "study", {"outer": grid["outer"], "learners": list(design.raters)})]
+    stamps += [Stamp("difficulty", "study", {"outer": grid["outer"], "learners": list(design.raters)} | gathering)]
+    if design.panels:
+        stamps += [Stamp("quick_test", "study", {"seed": design.seed, "code": code_of("foldsift.jobs.conclusions")})]
     stamps += [Stamp("null", "study", {"permutations": design.permutations})]
 
     for name, source in config["datasets"].items():

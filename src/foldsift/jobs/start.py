@@ -1,8 +1,12 @@
 """What the Snakefile does each time Snakemake reads it. None of this writes to the output folder."""
 
+import fcntl
 import os
+import stat
 import tempfile
+import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import IO, Any
@@ -14,6 +18,8 @@ from foldsift.jobs.console import Console
 from foldsift.jobs.guard import Guard, refuse
 from foldsift.jobs.stamps import Stamp, new_stamps
 from foldsift.jobs.tuning import tune
+
+START = "foldsift-running-"
 
 
 def configure(given: Mapping[str, Any], workflow: Any) -> Config:
@@ -27,7 +33,17 @@ def configure(given: Mapping[str, Any], workflow: Any) -> Config:
 
 @cache
 def _start_file() -> IO[bytes]:
-    return tempfile.NamedTemporaryFile(prefix="foldsift-start-")
+    """A run that is killed cannot delete its own. Each holds a lock on it, so a later run can tell those left over."""
+    for path in Path(tempfile.gettempdir()).glob(f"{START}*"):
+        with suppress(OSError):  # in use, or another user's
+            if time.time() - path.lstat().st_mtime > 60 and stat.S_ISREG(path.lstat().st_mode):
+                with path.open("rb") as earlier:
+                    fcntl.flock(earlier, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    path.unlink()
+    file = tempfile.NamedTemporaryFile(prefix=START)  # noqa: SIM115
+    with suppress(OSError):
+        fcntl.flock(file, fcntl.LOCK_EX)
+    return file
 
 
 def this_start() -> str:

@@ -2,15 +2,18 @@
 
 import json
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from foldsift.core.dataset import Dataset
 from foldsift.core.files import on_disk, write_file
 from foldsift.jobs.gathering import gathered
 from foldsift.jobs.logs import job
 from foldsift.jobs.records import FORMAT, load_dataset, read_record, write_record
+from foldsift.jobs.workers import in_workers
 from foldsift.report.closing import closing_words
 from foldsift.report.formats import to_tsv
 from foldsift.report.printing import PRINTED_TABLES, printed
@@ -42,7 +45,12 @@ def _results(inputs: Paths, design: Design, names: list[str]) -> Results:
         )
         for i, name in enumerate(names)
     }
-    return Results(design, outcomes, lambda name: load_dataset(inputs["datasets"][names.index(name)]), versions())
+    paths = dict(zip(names, inputs.get("datasets", ()), strict=False))
+    return Results(design, outcomes, partial(_dataset, paths), versions())
+
+
+def _dataset(paths: dict[str, str], name: str) -> Dataset:
+    return load_dataset(paths[name])
 
 
 @job
@@ -76,7 +84,7 @@ def report(inputs: Paths, design: Design, names: list[str], page: str, record: s
 
     results = _results(inputs, design, names)
     results.tables = {name: pd.DataFrame(**frame) for name, frame in read_record(inputs["tables"])["tables"].items()}
-    files = build_report(results)
+    files = build_report(results, in_workers if len(names) > 1 else map)
     for name, content in files.items():
         write_file(Path(page).parent / name, content)
     write_record(record, {"written": list(files)})

@@ -6,19 +6,19 @@ from typing import Any
 
 from snakemake.logging import logger
 
+NO_NEWS = "Assuming unrestricted shared filesystem usage."
+
 
 def tune(workflow: Any) -> None:
-    # Most objects are modules and jobs, which live to the end. Looking for garbage among them is a third of a start.
-    gc.freeze()
-    gc.set_threshold(200_000, 20, 100)
+    gc.freeze()  # the modules live to the end
 
-    def before_scheduling(_: logging.LogRecord) -> bool:
+    def before_scheduling(record: logging.LogRecord) -> bool:
         # The executor is chosen after the Snakefile is read, and `onstart` comes too late.
         if workflow.executor_plugin and workflow.local_exec and workflow.scheduler is None:
             # Under any rate limit, each job that ends leaves a timer behind that wakes the scheduler every second.
             # Each time it wakes, it looks at the input files of all the ready jobs in its sample.
             settings = workflow.scheduling_settings
             settings.max_jobs_per_timespan, settings.subsample = None, settings.subsample or workflow.cores
-        return True
+        return record.msg != NO_NEWS
 
     logger.addFilter(before_scheduling)

@@ -1,15 +1,17 @@
 """Processes for the jobs that spend their time in Python, which threads would have to take in turns."""
 
+import atexit
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
 from typing import Any
 
-RULES = ("batch", "permute", "headline", "signature")  # those that call `in_worker`
+RULES = ("batch", "permute", "gather", "headline", "quick_test", "signature")  # those that call `in_worker`
 
 _pool: ProcessPoolExecutor | None = None
 
@@ -23,7 +25,10 @@ def start_workers(workflow: Any) -> None:
     jobs = [job.name for job in workflow.dag.needrun_jobs()]
     count = min(workflow.cores, max(map(jobs.count, RULES))) if workflow.local_exec and not workflow.touch else 0
     if count > 1 and sys.platform == "linux":
+        if "report_page" in jobs:
+            import_module("foldsift.report.page")  # once, and not in each worker
         _pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _follow_parent)
+        atexit.register(_pool.shutdown, cancel_futures=True)
         _pool.submit(int).result()  # the first task forks them all
 
 
@@ -42,3 +47,8 @@ def _follow_parent() -> None:
 def in_worker(function: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
     """Call it in one of the processes or, if there are none, right here."""
     return _pool.submit(function, *arguments, **named).result() if _pool else function(*arguments, **named)
+
+
+def in_workers(function: Callable[..., Any], items: Iterable[Any]) -> Iterator[Any]:
+    """Like `map`, for the last job, which has the cores to itself."""
+    return _pool.map(function, items) if _pool else map(function, items)

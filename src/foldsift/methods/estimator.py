@@ -36,14 +36,26 @@ class TwoClassEstimator(BaseEstimator):
     def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[NDArray, NDArray]:
         """X as floats and y as 0 or 1."""
         self.check_settings()
-        finite = "allow-nan" if get_tags(self).input_tags.allow_nan else True
-        values, labels = validate_data(self, X, y, dtype=np.float64, ensure_all_finite=finite)
+        values: Any = X
+        labels: Any = y
+        if self._is_plain(X) and type(y) is np.ndarray and y.dtype.kind in "bi" and y.shape == values.shape[:1]:
+            self.n_features_in_ = values.shape[1]
+        else:
+            finite = "allow-nan" if get_tags(self).input_tags.allow_nan else True
+            values, labels = validate_data(self, X, y, dtype=np.float64, ensure_all_finite=finite)
         if labels.dtype.kind not in "biU":
             check_classification_targets(labels)
         self.classes_, codes = np.unique(labels, return_inverse=True)
         if len(self.classes_) != 2:
             raise ValueError(f"Only binary classification is supported, and y has {len(self.classes_)} class(es).")
         return values, codes
+
+    def _is_plain(self, X: Any) -> bool:
+        """Whether scikit-learn's checks would pass X as it is. They take longer than a small fit."""
+        if type(X) is not np.ndarray or X.dtype != np.float64 or X.ndim != 2 or hasattr(self, "feature_names_in_"):
+            return False
+        with np.errstate(all="ignore"):
+            return bool(X.size and np.isfinite(X.sum()))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

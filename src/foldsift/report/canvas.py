@@ -4,7 +4,7 @@ import io
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
 from itertools import chain, cycle
 from unicodedata import east_asian_width
 
@@ -15,6 +15,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.textpath import text_to_path
+
+from foldsift.report.formats import to_tsv
 
 # Okabe and Ito's colours. Markers and dashes repeat the difference for print.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -28,15 +30,21 @@ WIDE_FONTS = ("Noto Sans CJK JP", "Arial Unicode MS", "WenQuanYi Zen Hei")
 
 @dataclass
 class Chart:
+    """It keeps only its `files`, by their kind, so that it is small and can come from another process."""
+
     name: str
     caption: str
-    figure: Figure
-    numbers: pd.DataFrame
+    figure: InitVar[Figure]
+    numbers: InitVar[pd.DataFrame]
 
-    def saved_as(self, kind: str) -> bytes:
-        file, no_date = io.BytesIO(), {"Date" if kind == "svg" else "CreationDate": None}
-        self.figure.savefig(file, format=kind, metadata=no_date)
-        return file.getvalue()
+    def __post_init__(self, figure: Figure, numbers: pd.DataFrame) -> None:
+        self.files = {"svg": _saved(figure, "svg"), "pdf": _saved(figure, "pdf"), "tsv": to_tsv(numbers).encode()}
+
+
+def _saved(figure: Figure, kind: str) -> bytes:
+    file, no_date = io.BytesIO(), {"Date" if kind == "svg" else "CreationDate": None}
+    figure.savefig(file, format=kind, metadata=no_date)
+    return file.getvalue()
 
 
 @contextmanager

@@ -29,8 +29,18 @@ class Signature(NamedTuple):
     record: Record
 
 
-def signature(data: Dataset, design: Design, folds: FoldRecords, headline: Record) -> Signature:
-    """The chosen method, run once more on all samples. Its probability and cut-off come from held-out scores."""
+def quick_test(data: Dataset, seed: int) -> Record:
+    p, shuffles = quick_p_value(data, seed)
+    return {"p_value": p, "shuffles": shuffles}
+
+
+def signature(
+    data: Dataset, design: Design, folds: FoldRecords, headline: Record, tested: Record | None = None
+) -> Signature:
+    """The chosen method, run once more on all samples. Its probability and cut-off come from held-out scores.
+
+    `tested` is the quick test, if it has been made already.
+    """
     chosen = headline["signature"]
     selector, learner = design.selectors[chosen["selector"]], design.learners[chosen["learner"]]
     scores = baselines.baseline_scores(data, design, selector, learner) | {
@@ -59,7 +69,8 @@ def signature(data: Dataset, design: Design, folds: FoldRecords, headline: Recor
     })  # fmt: skip
     levels = dict.fromkeys([wanted, None, *OTHER_SPECIFICITIES])
     # Where the interval has settled the verdict, a study of the papers' methods is spared a test of the panel.
-    p, shuffles = quick_p_value(data, design.seed) if design.panels or chosen["auc_low"] <= 0.5 else (None, 0)
+    if not tested and (design.panels or chosen["auc_low"] <= 0.5):
+        tested = quick_test(data, design.seed)
     record = {
         "size": len(table),
         "columns": (table["position"] - 1).tolist(),
@@ -70,7 +81,7 @@ def signature(data: Dataset, design: Design, folds: FoldRecords, headline: Recor
         "cutoffs": [_cutoff_row(data.y, held_out, fold, calibration, level) for level in levels],
         "baselines": compared,
         "confounder": confounder,
-        "quick_test": {"p_value": p, "shuffles": shuffles},
+        "quick_test": tested or {"p_value": None, "shuffles": 0},
         "samples": samples.to_dict("list") | {"batch": data.batch_of or [""] * len(samples)} | overview(training.X),
     }
     return Signature(table, model, samples, record)

@@ -1,6 +1,6 @@
 """Which method is best on one dataset, and which gives its signature."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from foldsift.core.seeds import derive_seed
 from foldsift.study.design import Design, Pair
 from foldsift.study.nested import folds_of
 from foldsift.study.procedure import Record, Selection
-from foldsift.study.scores import FoldRecords, HeldOut, gather
+from foldsift.study.scores import FoldRecords, HeldOut
 from foldsift.study.stats.bootstrap import Bootstrap
 
 ABOUT_AS_GOOD = 0.01  # in AUC
@@ -77,12 +77,13 @@ def _candidates(design: Design, folds: FoldRecords) -> list[Pair]:
 
 def _capped(data: Dataset, design: Design, folds: FoldRecords, pair: Pair) -> HeldOut:
     """A fold that chose too many features is fitted again on those that fit, as the final model will be."""
-    evaluations = list(folds.evaluations[pair[0]][pair[1]])
-    if all(record["features"] <= design.max_features for record in evaluations):
-        return folds.held_out[pair]
+    method = folds.held_out[pair]
+    if method.sizes.max() <= design.max_features:
+        return method
+    method = HeldOut(*astuple(method))  # a copy of the arrays
     for i, (make, selection) in enumerate(zip(folds_of(data, design), folds.selections[pair[0]], strict=True)):
-        if evaluations[i]["features"] > design.max_features:
+        if method.sizes.flat[i] > design.max_features:
             fold = make()
             kept = fold.training.capped(Selection.from_record(selection), design.max_features)
-            evaluations[i] = fold.evaluate(design.learners[pair[1]], replace(kept, trace={}).to_record(data.features))
-    return gather(evaluations)
+            method.enter(i, fold.evaluate(design.learners[pair[1]], replace(kept, trace={}).to_record(data.features)))
+    return method

@@ -1,9 +1,10 @@
 """What a study found on one dataset."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from foldsift.study.procedure import Record
-from foldsift.study.scores import FoldRecords
+from foldsift.study.scores import Evaluations, FoldRecords
 
 
 @dataclass
@@ -12,7 +13,7 @@ class Outcome:
 
     facts: Record
     folds: FoldRecords
-    difficulty: dict[str, list[Record]]
+    difficulty: Mapping[str, Evaluations]
     permutations: list[Record]
     headline: Record
     signature: Record

@@ -34,3 +34,9 @@ class Results:
     def tables(self) -> dict[str, pd.DataFrame]:
         """By the names of their files."""
         return study_tables(self.design, self.outcomes)
+
+    def about(self, name: str) -> "Results":
+        """With the outcome of one dataset, and the tables of all."""
+        part = Results(self.design, {name: self.outcomes[name]}, self.data, self.versions)
+        part.tables = self.tables
+        return part

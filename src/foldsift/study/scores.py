@@ -1,5 +1,6 @@
 """Held-out scores gathered from the folds, and the figures of each run."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,7 +20,14 @@ class HeldOut:
     scores: NDArray
     calls: NDArray
     sizes: NDArray
-    batches: NDArray | None
+    batches: NDArray | None = None
+
+    def enter(self, place: int, record: Record, by_probability: bool = False) -> None:
+        """The evaluation of the fold at this place in the order of all folds."""
+        (repeat, number), rows = divmod(place, self.sizes.shape[1]), np.array(record["rows"])
+        self.fold[repeat, rows], self.sizes[repeat, number] = number, record["features"]
+        self.scores[repeat, rows] = record["probability" if by_probability else "score"]
+        self.calls[repeat, rows] = [name == record["positive"] for name in record["predicted"]]
 
     @cached_property
     def auc(self) -> float:
@@ -59,28 +67,32 @@ class HeldOut:
         )
 
 
-def gather(evaluations: list[Record], by_probability: bool = False) -> HeldOut:
-    """From one method's evaluations, in the order of the folds."""
+Evaluations = list[Record] | HeldOut  # of one method: in the order of the folds, or gathered already
+
+
+def gather(evaluations: Evaluations, by_probability: bool = False) -> HeldOut:
+    if isinstance(evaluations, HeldOut):
+        return evaluations
     n_samples = 1 + max(max(record["rows"]) for record in evaluations)
     shape = sum(len(record["rows"]) for record in evaluations) // n_samples, n_samples
-    y, fold, scores, calls = np.zeros(n_samples, int), np.zeros(shape, int), np.zeros(shape), np.zeros(shape, bool)
-    batches = np.zeros(n_samples, int)
+    y, batches = np.zeros((2, n_samples), int)
+    sizes = np.zeros((shape[0], len(evaluations) // shape[0]), int)
+    for record in evaluations[: sizes.shape[1]]:
+        y[record["rows"]] = [name == record["positive"] for name in record["class"]]
+        batches[record["rows"]] = record.get("batch", 0)
+    fold, scores, calls = np.zeros(shape, np.int32), np.zeros(shape), np.zeros(shape, bool)
+    method = HeldOut(y, fold, scores, calls, sizes, batches if batches.any() else None)
     for place, record in enumerate(evaluations):
-        (repeat, number), rows = divmod(place, len(evaluations) // shape[0]), record["rows"]
-        y[rows] = [name == record["positive"] for name in record["class"]]
-        fold[repeat, rows], batches[rows] = number, record.get("batch", 0)
-        scores[repeat, rows] = record["probability" if by_probability else "score"]
-        calls[repeat, rows] = [name == record["positive"] for name in record["predicted"]]
-    sizes = np.reshape([record["features"] for record in evaluations], (shape[0], -1))
-    return HeldOut(y, fold, scores, calls, sizes, batches if batches.any() else None)
+        method.enter(place, record, by_probability)
+    return method
 
 
 @dataclass
 class FoldRecords:
-    """One dataset's `selections[selector][fold]` and `evaluations[selector][learner][fold]`."""
+    """One dataset's `selections[selector][fold]` and `evaluations[selector][learner]`."""
 
     selections: dict[str, list[Record]]
-    evaluations: dict[str, dict[str, list[Record]]]
+    evaluations: Mapping[str, Mapping[str, Evaluations]]
 
     @cached_property
     def held_out(self) -> dict[tuple[str, str], HeldOut]:

@@ -35,6 +35,8 @@ class Learner(ClassifierMixin, TwoClassEstimator):
         return None
 
     def _checked_score(self, X: ArrayLike) -> NDArray:
+        if self._is_plain(X) and hasattr(self, "classes_") and np.shape(X)[1] == self.n_features_in_:
+            return self._score(np.asarray(X))
         check_is_fitted(self)
         return self._score(validate_data(self, X, dtype=np.float64, reset=False))
 

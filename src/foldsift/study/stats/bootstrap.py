@@ -38,21 +38,17 @@ def draw_samples(y: NDArray, groups: NDArray, seed: int, batches: NDArray | None
     """
     counts, rng = class_counts(y, groups), np.random.default_rng(seed)
     strata = (counts > 0) @ [1, 2]
-    times = np.zeros((len(counts), 3 * N_DRAWS))
+    times = np.zeros((len(counts), 3 * N_DRAWS), np.uint8)
     for stratum in np.unique(strata[strata > 0]):
         members = np.flatnonzero(strata == stratum)
-        times[members] = rng.multinomial(len(members), np.full(len(members), 1 / len(members)), 3 * N_DRAWS).T
-    drawn = times[groups]
-    is_usable = np.ones(drawn.shape[1], bool)
-    for side in (drawn > 0, drawn == 0):
-        is_usable &= np.any(
-            [
-                side[positives].any(axis=0) & side[negatives].any(axis=0)
-                for positives, negatives in strata_of(y, batches)
-            ],
-            axis=0,
-        )
-    return drawn[:, np.flatnonzero(is_usable)[:N_DRAWS]]
+        for block in np.hsplit(times, 30):  # the generator's own counts take eight times the memory
+            block[members] = rng.multinomial(len(members), np.full(len(members), 1 / len(members)), block.shape[1]).T
+    has_pair_in, has_pair_out = np.zeros((2, times.shape[1]), bool)
+    for rows in strata_of(y, batches):
+        positives, negatives = (times[groups[side]] for side in rows)
+        has_pair_in |= positives.any(axis=0) & negatives.any(axis=0)
+        has_pair_out |= ~positives.all(axis=0) & ~negatives.all(axis=0)
+    return times.take(np.flatnonzero(has_pair_in & has_pair_out)[:N_DRAWS], axis=1)[groups]
 
 
 def effective_sizes(y: NDArray, groups: NDArray, batches: NDArray | None) -> tuple[float, float]:
