@@ -17,7 +17,7 @@ from foldsift.study.design import Design
 
 @dataclass
 class Steps:
-    """`patterns` holds each rule's output and log. `members` are the batch's folds by name, or permutations by number."""
+    """`patterns` holds each rule's output and log. `members` are folds by name, or permutations by number."""
 
     design: Design
     patterns: dict[str, tuple[str, str]]
