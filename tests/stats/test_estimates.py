@@ -156,3 +156,11 @@ def test_friedmans_p_is_exact_on_few_datasets():
     ranks = np.array([[1, 2, 3], [1, 2, 3], [1, 3, 2], [1, 3, 2]])
     assert friedmanchisquare(*ranks.T).pvalue < 0.05
     assert friedman_test(ranks) == pytest.approx((6, 90 / 1296))  # 0.069 in Friedman's tables
+
+
+def test_small_counts_in_blocks_give_the_aucs_of_floats_at_once(monkeypatch):
+    rng = np.random.default_rng(0)
+    y, scores, counts = np.arange(900) % 2, rng.integers(9, size=(2, 900)), rng.integers(4, size=(900, 40))
+    expected = weighted_aucs(y, scores, counts.astype(float))
+    monkeypatch.setattr("foldsift.core.metrics.BLOCK", 1)
+    assert np.array_equal(weighted_aucs(y, scores, counts.astype(np.uint8)), expected)

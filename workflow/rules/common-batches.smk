@@ -44,11 +44,17 @@ def batches_to_gather(wildcards):
     return [filled(rules.batch.output[0], dataset=wildcards.dataset, batch=name) for name in names]
 
 
+def latency_wait():
+    return workflow.execution_settings.latency_wait
+
+
 def records_in_batch(wildcards):
     return records_in(wildcards.dataset, wildcards.batch)
 
 
 def steps_of(wildcards):
+    if ON_A_CLUSTER or workflow.remote_exec:
+        return None  # a submission shares its folds among its own cores
     inner = {name: getattr(rules, name) for name in batches.RULES}
     patterns = {name: (str(rule.output[0]), str(rule.log[0])) for name, rule in inner.items()}
     name, dataset = wildcards.dataset, str(filled(rules.read.output.dataset, dataset=wildcards.dataset))

@@ -11,8 +11,9 @@ rule gather:
     localrule: True
     run:
         records = records_of(wildcards.dataset, wildcards.part)
-        latency = workflow.execution_settings.latency_wait
-        in_worker(jobs.gather, wildcards.part, records, list(input.batches), latency, out=output[0], log=log[0])
+        in_worker(
+            jobs.gather, wildcards.part, records, list(input.batches), latency_wait(), out=output[0], log=log[0]
+        )
 
 
 rule headline:

@@ -1,4 +1,4 @@
-# A batch that has no record yet makes these same calls from jobs/steps.py.
+# A local batch that has no record yet makes these same calls from jobs/steps.py.
 rule split:
     """Choose one fold's held-out samples."""
     input:

@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
@@ -45,7 +46,7 @@ class Dataset:
     batch_of: list[str] = field(default_factory=list)
     covariates: dict[str, list[str]] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def batches(self) -> NDArray | None:
         """The batches within which samples are compared, as numbers.
 
@@ -66,7 +67,8 @@ class Dataset:
         return self.classes[1]
 
     def save(self, file: BinaryIO) -> None:
-        names = json.dumps({key: value for key, value in vars(self).items() if key not in ("X", "y", "groups", "name")})
+        keys = [field.name for field in fields(self) if field.name not in ("X", "y", "groups", "name")]
+        names = json.dumps({key: getattr(self, key) for key in keys})
         np.savez(file, X=np.ascontiguousarray(self.X), y=self.y, groups=self.groups, names=np.bytes_(names))
 
     @classmethod

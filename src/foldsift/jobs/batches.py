@@ -1,6 +1,6 @@
 """A batch is one job that makes some of one dataset's records: on a cluster, in a large study, or for a new fold.
 
-If it has some already, a Snakemake of its own decides which are out of date.
+On a cluster, or if it has some already, it is a Snakemake of its own, which decides what is out of date.
 Snakemake's job groups would start it afresh for every member, and delete all members' output when one fails.
 """
 
@@ -56,10 +56,10 @@ def plan_batch(settings: dict[str, Any], records: list[str], forced: list[str], 
 
 
 @job
-def batch(plan: str, steps: Steps, threads: int, out: str) -> None:
+def batch(plan: str, steps: Steps | None, threads: int, out: str) -> None:
     """Does all it can, so a retry finds only what failed. The output lists the records, with their checksums."""
     order = read_record(plan)
-    if threads > 1 or not is_new(order["targets"]):
+    if not steps or not is_new(order["targets"]):
         _run_snakemake(order, threads)
     elif not in_worker(steps.run):
         raise RuntimeError("some of its jobs failed.")

@@ -1,4 +1,4 @@
-"""The jobs of a batch that has no record yet. None can be out of date, so they are simply called in order.
+"""The jobs of a local batch that has no record yet. None can be out of date, so they are called in order.
 
 Snakemake would spend longer on planning and tracking most of them than they take.
 """
