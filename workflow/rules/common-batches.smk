@@ -44,8 +44,8 @@ def batches_to_gather(wildcards):
     return [filled(rules.batch.output[0], dataset=wildcards.dataset, batch=name) for name in names]
 
 
-def latency_wait():
-    return workflow.execution_settings.latency_wait
+def to_wait_for(input):
+    return {"batches": list(input.batches), "latency": workflow.execution_settings.latency_wait}
 
 
 def records_in_batch(wildcards):

@@ -10,10 +10,7 @@ rule gather:
         "<results>/logs/{dataset}/gathered/{part}.log",
     localrule: True
     run:
-        records = records_of(wildcards.dataset, wildcards.part)
-        in_worker(
-            jobs.gather, wildcards.part, records, list(input.batches), latency_wait(), out=output[0], log=log[0]
-        )
+        in_worker(jobs.gather, wildcards.part, records_of(**wildcards), **to_wait_for(input), out=output[0], log=log[0])
 
 
 rule headline:

@@ -30,15 +30,15 @@ WIDE_FONTS = ("Noto Sans CJK JP", "Arial Unicode MS", "WenQuanYi Zen Hei")
 
 @dataclass
 class Chart:
-    """It keeps only its `files`, by their kind, so that it is small and can come from another process."""
+    """It keeps `files`, by their kind, in place of the figure, so that it is small and can come from another process."""
 
     name: str
     caption: str
     figure: InitVar[Figure]
-    numbers: InitVar[pd.DataFrame]
+    numbers: pd.DataFrame
 
-    def __post_init__(self, figure: Figure, numbers: pd.DataFrame) -> None:
-        self.files = {"svg": _saved(figure, "svg"), "pdf": _saved(figure, "pdf"), "tsv": to_tsv(numbers).encode()}
+    def __post_init__(self, figure: Figure) -> None:
+        self.files = {"svg": _saved(figure, "svg"), "pdf": _saved(figure, "pdf"), "tsv": to_tsv(self.numbers).encode()}
 
 
 def _saved(figure: Figure, kind: str) -> bytes:
