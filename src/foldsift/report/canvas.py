@@ -30,7 +30,7 @@ WIDE_FONTS = ("Noto Sans CJK JP", "Arial Unicode MS", "WenQuanYi Zen Hei")
 
 @dataclass
 class Chart:
-    """It keeps `files`, by their kind, in place of the figure, so that it is small and can come from another process."""
+    """It keeps `files`, by their kind, in place of the figure, so it is small and can come from another process."""
 
     name: str
     caption: str
