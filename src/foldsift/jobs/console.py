@@ -7,29 +7,26 @@ import shlex
 import signal
 import sys
 import threading
+import time
 from collections import Counter
-from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from snakemake.common import NOTHING_TO_BE_DONE_MSG
 from snakemake.logging import logger
+from snakemake.settings.enums import Quietness
 from snakemake_interface_logger_plugins.common import LogEvent
 from tqdm import tqdm
 
+from foldsift.jobs import plan
 from foldsift.jobs.config import Config
 from foldsift.jobs.guard import Guard, refuse
 from foldsift.jobs.logs import BAD_INPUT, FAILED, WARNING, first_paragraph, say
+from foldsift.jobs.progress import InnerLogs, Meter, Progress
 from foldsift.jobs.records import read_record
 
-COUNTED = {
-    "select": "selections",
-    "evaluate": "evaluations",
-    "rate_difficulty": "evaluations",
-    "permute": "permutations",
-    "batch": "batches",
-}
-MOST_LISTED, LINE_SECONDS = 20, 15
-PROGRESS = "{n:,} of {total:,} jobs done after {elapsed}"
+MOST_LISTED = 20
 
 
 class Console(logging.Filter):
@@ -38,67 +35,61 @@ class Console(logging.Filter):
     `inner_logs` gives the logs of the jobs inside a batch, each with its record.
     """
 
-    def __init__(
-        self, workflow: Any, config: Config, guard: Guard, inner_logs: Callable[[Any], dict[str, str]]
-    ) -> None:
+    def __init__(self, workflow: Any, config: Config, guard: Guard, inner_logs: InnerLogs) -> None:
         super().__init__()
         self.workflow, self.config, self.folder, self.inner_logs = workflow, config, guard.folder, inner_logs
         self.guard = guard
-        self.is_executing = self.has_jobs = self.has_ended = False
+        self.is_speaking = self.is_up_to_date = self.has_ended = False
+        self.jobs: list[Any] = []
         self.held_back: list[logging.LogRecord] = []
         self.failed: set[int] = set()
-        self._stop = threading.Event()
+        self.progress = Progress(workflow, self.folder.root, inner_logs)  # its filter must come before this one
         logger.addFilter(self)
         atexit.register(self._at_exit)
 
     def filter(self, record: logging.LogRecord) -> bool:
-        event = getattr(record, "event", None)
+        event, settings = getattr(record, "event", None), self.workflow.output_settings
         if event == LogEvent.WORKFLOW_STARTED:
-            self.is_executing = not self.workflow.output_settings.dryrun
-        elif event == LogEvent.RUN_INFO:
-            self.has_jobs = True
-        elif event == LogEvent.PROGRESS and hasattr(self, "bar"):
-            self.bar.n = vars(record)["done"]
+            # Each of these options shapes Snakemake's own listing, so asks for it.
+            is_listing = settings.verbose or settings.quiet or settings.printshellcmds or settings.debug_dag
+            self.is_speaking = not (settings.dryrun and is_listing)
+        elif event == LogEvent.RUN_INFO and not self.jobs:
+            self.jobs = list(self.workflow.dag.needrun_jobs())
+            if settings.dryrun and self.is_speaking:
+                self._tell(plan.dry_run(self.workflow, self.config, self.folder.root, self.guard.stamps))
+        elif record.msg == NOTHING_TO_BE_DONE_MSG:
+            self.is_up_to_date = True
         elif event == LogEvent.JOB_ERROR:
             self.failed.add(vars(record)["jobid"])
         elif getattr(record, "exception", None) == "MissingRuleException":
             example = self.folder.shown / "report.html"
             record.msg = f"{record.msg}\nA target is a rule, or a file such as {example}. --summary lists them."
-        if not self.is_executing or self.workflow.output_settings.verbose:
+        if not self.is_speaking or settings.verbose:
             return True
         if record.levelno >= logging.ERROR:
             self.held_back.append(record)  # most only repeat what the closing list says once
         return record.levelno == logging.WARNING
 
+    def _tell(self, text: str) -> None:
+        """A dry run's summary is its product, so it goes to stdout, as Snakemake's listing does."""
+        if not self.workflow.output_settings.dryrun:
+            say(text)
+            return
+        with suppress(OSError):
+            print(text, flush=True)
+
     def start(self) -> None:
-        self.jobs, design = list(self.workflow.dag.needrun_jobs()), self.config.design
-        counts = Counter(COUNTED[job.name] for job in self.jobs if job.name in COUNTED)
-        work = " and ".join(f"{counts[name]:,} {name}" for name in dict.fromkeys(COUNTED.values()) if counts[name])
-        say(
-            f"Study: {len(self.config['datasets'])} dataset(s) x {len(design.folds)} folds x "
-            f"{len(design.selectors)} selector(s) x {len(design.learners)} learner(s).\n"
-            f"Still to do: {work or 'no selection or evaluation'}. This run has {len(self.jobs):,} jobs."
-        )
-        self.bar = tqdm(total=len(self.jobs), bar_format=PROGRESS + " |{bar}|", leave=False, delay=float("inf"))
-        threading.Thread(target=self._show_progress, daemon=True).start()
+        say(plan.in_brief(self.config, self.jobs))
+        checks = [job for job in self.jobs if job.name == "check"]  # it lists the datasets
+        self.meter = Meter(self.progress, lambda: not all(map(self.workflow.dag.finished, checks)))
+        if Quietness.PROGRESS not in (self.workflow.output_settings.quiet or ()):  # Snakemake then reports no job's end
+            threading.Thread(target=self.meter.show, daemon=True).start()
         # On import, polars takes over SIGINT in a way that leaves the waiting scheduler deaf to Ctrl-C.
         signal.signal(signal.SIGINT, self._interrupt if self.workflow.local_exec else signal.default_int_handler)
 
-    def _show_progress(self) -> None:
-        """A bar on a terminal, and in a file a line now and then."""
-        while not self._stop.wait(1 if sys.stderr.isatty() else LINE_SECONDS):
-            if not sys.stderr.isatty():
-                say(tqdm.format_meter(**self.bar.format_dict | {"bar_format": PROGRESS}))
-            elif any(job.name == "check" and not self.workflow.dag.finished(job) for job in self.jobs):
-                continue  # it is still listing the datasets
-            else:
-                self.bar.refresh()
-
     def _end_progress(self) -> None:
         self.has_ended = True
-        self._stop.set()
-        if sys.stderr.isatty():
-            self.bar.clear()
+        self.meter.stop()
 
     def _interrupt(self, *_: Any) -> None:
         # Files appear whole or not at all, so there is no need to wait for the running jobs.
@@ -120,7 +111,7 @@ class Console(logging.Filter):
         for warning, count in Counter(warned.values()).most_common(3):
             log = next(log for log, said in warned.items() if said == warning)
             say(f"{warning} (See {log}{f' and {count - 1:,} more' * (count > 1)}.)")
-        say(f"Finished in {tqdm.format_interval(self.bar.format_dict['elapsed'])}.")
+        say(f"Finished in {tqdm.format_interval(time.monotonic() - self.progress.began)}.")
         self._show_results()
 
     def _show_results(self) -> None:
@@ -147,11 +138,12 @@ class Console(logging.Filter):
             logger.callHandlers(record) if logger.handlers else say(record.getMessage())
 
     def _at_exit(self) -> None:
-        if self.is_executing and not (self.has_ended or self.guard.has_refused):
+        if self.is_speaking and not (self.has_ended or self.guard.has_refused):
             self._show_held_back()
-            if not self.has_jobs and not self.held_back:
-                say("Nothing to do: the requested results are up to date.")
-                self._show_results()
+            if self.is_up_to_date:
+                self._tell("Nothing to do: the requested results are up to date.")
+                if not self.workflow.output_settings.dryrun:
+                    self._show_results()
 
 
 def _failure_list(causes: dict[str, tuple[str, str]], root: Path, lacks_tables: bool) -> str:
