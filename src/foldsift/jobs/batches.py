@@ -22,7 +22,7 @@ from foldsift.study.design import Design
 
 RULES = ("split", "prepare", "chains", "select", "evaluate", "rate_difficulty", "permute")
 MOST_JOBS, JOBS_IN_A_BATCH = 8000, 500
-IN_BATCH = "FOLDSIFT_IN_BATCH"  # the run that submitted it looks after the folder and the stamps
+IN_BATCH = "FOLDSIFT_IN_BATCH"  # its output. The run that submitted it looks after the folder and the stamps
 
 
 def _jobs_in_a_fold(design: Design) -> int:
@@ -63,7 +63,7 @@ def batch(plan: str, threads: int, out: str) -> None:
         options += ["--allowed-rules", *RULES, "--no-hooks", "--quiet", "all"]
         options += ["--profile", "none", *(["--forcerun", *order["forced"]] if order["forced"] else [])]
         command = [sys.executable, "-m", "snakemake", *options, "--", *order["targets"]]
-        done = subprocess.run(command, env=os.environ | {IN_BATCH: "1"}, capture_output=True, text=True)
+        done = subprocess.run(command, env=os.environ | {IN_BATCH: out}, capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(f"some of its jobs failed.\n\n{done.stderr}")
     write_record(

@@ -12,6 +12,8 @@ from foldsift.jobs.batches import IN_BATCH
 from foldsift.jobs.config import Config, as_inputs, load_config, with_validation
 from foldsift.jobs.console import Console
 from foldsift.jobs.guard import Guard, refuse
+from foldsift.jobs.notes import Note
+from foldsift.jobs.progress import Progress, keep_note
 from foldsift.jobs.stamps import Stamp, new_stamps
 from foldsift.jobs.tuning import tune
 
@@ -51,6 +53,8 @@ def watch(
     workflow: Any, config: Config, root: Path, stamps: list[Stamp], inner_logs: Callable[[Any], dict[str, str]]
 ) -> Console | None:
     """Look after the output folder and, unless this is a module, the console."""
+    if IN_BATCH in os.environ:
+        keep_note(Progress(workflow, root, inner_logs), Note(os.environ[IN_BATCH]))
     if not workflow.is_main_process or IN_BATCH in os.environ:
         return None
     guard = Guard(
