@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import tarfile
 
@@ -87,6 +88,9 @@ def test_forcing_redoes_everything_downstream(tmp_path, batched):
     assert redone >= SUMMARIES
     assert redone_by(tmp_path, *batched, "-F") == everything
     (tmp_path / "results" / min(evaluations())).unlink()
+    if not batched:
+        assert re.search(r"evaluate +1  missing\n.*gather +1  changed input", run(tmp_path, "-n").stdout)
+    assert not list(tmp_path.glob("results/.state/**/*.progress"))
     assert fits(redone_by(tmp_path, *batched)) == {min(evaluations())}
     assert not redone_by(tmp_path, *batched)
     assert not list(tmp_path.glob("results/logs"))
@@ -118,10 +122,19 @@ def test_snakemakes_other_options(tmp_path):
     assert plan[f"results/{min(selections())}"] == "no update"
     assert plan[f"results/{min(evaluations())}"] == plan["results/report.html"] == "update pending"
     assert run(tmp_path, "--dag").stdout.count('label = "evaluate') == 2
-    assert "--summary lists them" in run(tmp_path, "results/base/evaluations/r1f1/typo/bayes.json", status=1).stderr
+    typo = "results/base/evaluations/r1f1/typo/bayes.json"
+    assert "--summary lists them" in run(tmp_path, typo, status=1).stderr
+    assert "No rule to produce" in run(tmp_path, typo, "-n", status=1).stderr
+    summary = run(tmp_path, "-n").stdout
+    assert re.search(r"^  evaluate +2  changed settings$", summary, re.MULTILINE)
+    assert "Changed since the last run: learner bayes (" in summary
+    assert "select " not in summary
+    assert len(summary.splitlines()) < 25
+    assert run(tmp_path, "-n", "--verbose").stdout.count("rule evaluate:") == 2
     assert not changed(tmp_path, before)
 
     run(tmp_path, "--touch")
+    assert "Nothing to do" in run(tmp_path, "-n").stdout
     assert "Nothing to do" in run(tmp_path).stderr
     assert contents(tmp_path) == whole
 
@@ -200,7 +213,7 @@ def test_as_a_module_after_the_rule_that_makes_its_data(tmp_path, prefix):
     command = ["snakemake", "foldsift_all", "--cores", "1", "--force-use-threads", "--scheduler", "greedy"]
     for shift, low, high in ((3, 0.9, 1), (0, 0, 0.75)):
         base_frame(shift=shift).to_csv(tmp_path / "raw.csv", index=False)
-        call(command, tmp_path)
+        assert "Still to do" not in call(command, tmp_path).stderr
         assert low < table(tmp_path / prefix, "auc")["auc"].item() <= high
         assert "Nothing to be done" in call(command, tmp_path).stderr
     assert not list((tmp_path / prefix).glob("results/logs"))

@@ -1,5 +1,6 @@
 """A run replaces only what foldsift wrote for the same study."""
 
+import re
 import shutil
 
 import pytest
@@ -94,8 +95,8 @@ def test_the_config_of_a_copy_runs_in_the_copy_and_an_edit_to_it_is_kept(study):
 
 def test_a_dry_run_and_a_refused_run_change_nothing(study):
     before = snapshot(study)
-    foldsift(study, "-n", "table.csv", "--positive", "control")
-    foldsift(study, "table.csv", "--dry-run", "--out", "new")
+    assert "dataset table (positive)" in foldsift(study, "-n", "table.csv", "--positive", "control").stdout
+    assert re.search(r"  select +\d+  new\n", foldsift(study, "table.csv", "--dry-run", "--out", "new").stdout)
     assert "'typo'" in foldsift(study, "table.csv", "--label", "typo", status=2).stderr
     assert "at least 3" in foldsift(study, "table.csv", *(f"--exclude=s{i}" for i in range(0, 36, 2)), status=2).stderr
     assert snapshot(study) == before
