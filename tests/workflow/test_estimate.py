@@ -56,6 +56,15 @@ def test_compiling_is_not_taken_for_the_cost_of_every_job():
     assert run.after() == (100, 100)
 
 
+def test_nor_is_compiling_inside_a_batch():
+    batch = Task(("batch", "folds", "new"), "a")
+    run = Run({batch: 21})
+    job = run.begin(batch)
+    for left in (Seconds(0), Seconds(1, 1)):
+        run.foresee(job, left, 10)
+        assert run.after(10) == (left.least, math.inf)
+
+
 def test_one_long_job_is_enough():
     run = Run({SLOW: 11})
     run.do(SLOW, 600)

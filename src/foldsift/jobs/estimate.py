@@ -37,6 +37,10 @@ class _Running:
     is_first: bool  # no job of its method had ended when it began
     whole: Seconds = UNKNOWN  # its duration, by its own account
 
+    def cost(self, whole: Seconds, units: int) -> Seconds:
+        """What a unit of other such jobs will take, if this one takes `whole`."""
+        return Seconds(max(0, whole.least - WARM_UP * self.is_first) / units, whole.likely / units)
+
 
 class Estimator:
     """`sizes` takes each dataset's number of values, once that is known."""
@@ -63,8 +67,7 @@ class Estimator:
     def finish(self, job: Hashable, now: float) -> None:
         if running := self.running.get(job):
             task, took = self.tasks[job], now - running.since
-            is_cold = running.is_first and running.whole.likely == math.inf
-            cost = _per_unit(Seconds(max(0, took - WARM_UP * is_cold), took), task)
+            cost = running.cost(Seconds(took, took), task.units)
             self._timed.setdefault(task.method, {}).setdefault(task.dataset, []).append(cost)
             self._overhead = min(self._overhead, took)
         self.drop(job)
@@ -101,18 +104,19 @@ class Estimator:
         found: dict[tuple[Method, str], list[Seconds]] = defaultdict(list)
         for method, by_dataset in self._timed.items():
             for dataset, costs in by_dataset.items():
-                found[method, dataset] = [cost for cost in costs if _is_exact(cost)] or costs[:]
+                found[method, dataset] += costs
         floors: dict[tuple[Method, str], list[float]] = defaultdict(list)
         for job, running in self.running.items():
             task = self.tasks[job]
-            if running.whole.likely < math.inf:
-                found[task.method, task.dataset].append(_per_unit(running.whole, task))
+            cost = running.cost(Seconds(*(max(now - running.since, it) for it in running.whole)), task.units)
+            if cost.likely < math.inf:
+                found[task.method, task.dataset].append(cost)
             else:
-                so_far = max(now - running.since - WARM_UP * running.is_first, running.whole.least)
-                floors[task.method, task.dataset].append(max(0, so_far) / task.units)
+                floors[task.method, task.dataset].append(cost.least)
 
         known: dict[Method, dict[str, Seconds]] = defaultdict(dict)
-        for (method, dataset), costs in found.items():
+        for (method, dataset), every in found.items():
+            costs = [cost for cost in every if _is_exact(cost)] or every
             # Quick jobs end first, so those that have already outlasted them count too.
             usual = _mean(costs).likely
             longer = [Seconds(floor, floor) for floor in floors.pop((method, dataset), []) if floor > usual]
@@ -154,10 +158,6 @@ class Estimator:
 
 def _is_exact(cost: Seconds) -> bool:
     return cost.least == cost.likely
-
-
-def _per_unit(whole: Seconds, task: Task) -> Seconds:
-    return Seconds(whole.least / task.units, whole.likely / task.units)
 
 
 def _mean(costs: list[Seconds]) -> Seconds:
