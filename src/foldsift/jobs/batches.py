@@ -25,7 +25,7 @@ from foldsift.study.design import Design
 
 RULES = ("split", "prepare", "chains", "select", "evaluate", "rate_difficulty", "permute")
 MOST_JOBS, JOBS_IN_A_BATCH = 8000, 500
-IN_BATCH = "FOLDSIFT_IN_BATCH"  # the run that submitted it looks after the folder and the stamps
+IN_BATCH = "FOLDSIFT_IN_BATCH"  # its output. The run that submitted it looks after the folder and the stamps
 
 
 def _jobs_in_a_fold(design: Design) -> int:
@@ -60,15 +60,15 @@ def batch(plan: str, steps: Steps | None, threads: int, out: str) -> None:
     """Does all it can, so a retry finds only what failed. The output lists the records, with their checksums."""
     order = read_record(plan)
     if not steps or not is_new(order["targets"]):
-        _run_snakemake(order, threads)
-    elif not in_worker(steps.run):
+        _run_snakemake(order, threads, out)
+    elif not in_worker(steps.run, out):
         raise RuntimeError("some of its jobs failed.")
     write_record(
         out, {"records": {os.path.relpath(path, Path(out).parent): checksum(path) for path in order["targets"]}}
     )
 
 
-def _run_snakemake(order: dict[str, Any], threads: int) -> None:
+def _run_snakemake(order: dict[str, Any], threads: int, out: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         (config := Path(scratch) / "batch.yaml").write_text(yaml.safe_dump(order["config"], sort_keys=False), "utf-8")
         options: list[Any] = ["--snakefile", bundle.ROOT / "Snakefile", "--configfile", config]
@@ -76,7 +76,7 @@ def _run_snakemake(order: dict[str, Any], threads: int) -> None:
         options += ["--allowed-rules", *RULES, "--no-hooks", "--quiet", "all"]
         options += ["--profile", "none", *(["--forcerun", *order["forced"]] if order["forced"] else [])]
         command = [sys.executable, "-m", "snakemake", *options, "--", *order["targets"]]
-        done = subprocess.run(command, env=os.environ | {IN_BATCH: "1"}, capture_output=True, text=True)
+        done = subprocess.run(command, env=os.environ | {IN_BATCH: out}, capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(f"some of its jobs failed.\n\n{done.stderr}")
 

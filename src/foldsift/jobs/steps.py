@@ -11,6 +11,7 @@ from typing import Any
 from foldsift.core.files import on_disk
 from foldsift.jobs import folds
 from foldsift.jobs.logs import JobError
+from foldsift.jobs.notes import Note
 from foldsift.jobs.permutations import permute
 from foldsift.study.design import Design
 
@@ -27,9 +28,9 @@ class Steps:
     members: list[Any]
     _unmade: set[str] = field(default_factory=set)
 
-    def run(self) -> bool:
+    def run(self, marker: str) -> bool:
         """Whether all succeeded. As with --keep-going, a failure stops only the steps that need its record."""
-        for member in self.members:
+        for member in Note(marker).following(self.members):
             if isinstance(member, int):
                 self._step("permute", {"number": member}, {}, permute, self.dataset, self.design, member)
             else:
