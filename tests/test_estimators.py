@@ -11,9 +11,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 import foldsift as fs
-from foldsift.kernels import logistic
 from foldsift.methods.building import fitted_copy
-from foldsift.methods.learners import mlp, newton
+from foldsift.methods.learners import logistic_race, mlp, newton
 from tests.samples import base
 
 LEARNERS = [fs.KNN(), fs.Logistic(), fs.NaiveBayes(), fs.C45(), fs.MLP(), fs.PlattSVM(), fs.LinearSVM(), fs.Ridge()]
@@ -100,9 +99,8 @@ def test_nothing_falls_back_in_silence(monkeypatch):
         fs.Consensus(n_subsamples=1, share=0.3).fit(*base(n=6))
     with pytest.warns(UserWarning, match="JOIN keeps the most frequent"):
         fs.Join(more_than=6).fit(*base())
-    fs.GreedyWrapper(fs.Logistic(), max_features=1).fit(*base())  # compiled with the real limit
-    for module in (newton, logistic):
-        monkeypatch.setattr(module, "MAX_ITERATIONS", 2)
+    monkeypatch.setattr(newton, "MAX_ITERATIONS", 2)
+    monkeypatch.setattr(logistic_race, "EXACT", logistic_race.EXACT._replace(most_steps=2))
     for estimator in (fs.Logistic(), fs.GreedyWrapper(fs.Logistic(), max_features=1)):
         with pytest.warns(ConvergenceWarning, match="limit of 2 Newton steps"):
             estimator.fit(*base())

@@ -56,7 +56,9 @@ class Console(logging.Filter):
         elif event == LogEvent.RUN_INFO and not self.jobs:
             self.jobs = list(self.workflow.dag.needrun_jobs())
             if settings.dryrun and self.is_speaking:
-                self._tell(plan.dry_run(self.workflow, self.config, self.folder.root, self.guard.stamps))
+                self._tell(
+                    plan.dry_run(self.workflow, self.config, self.folder.root, self.guard.stamps, self.inner_logs)
+                )
         elif record.msg == NOTHING_TO_BE_DONE_MSG:
             self.is_up_to_date = True
         elif event == LogEvent.JOB_ERROR:
@@ -79,7 +81,7 @@ class Console(logging.Filter):
             print(text, flush=True)
 
     def start(self) -> None:
-        say(plan.in_brief(self.config, self.jobs))
+        say(plan.in_brief(self.config, self.jobs, self.folder.root, self.inner_logs))
         checks = [job for job in self.jobs if job.name == "check"]  # it lists the datasets
         self.meter = Meter(self.progress, lambda: not all(map(self.workflow.dag.finished, checks)))
         if Quietness.PROGRESS not in (self.workflow.output_settings.quiet or ()):  # Snakemake then reports no job's end

@@ -1,6 +1,8 @@
 """The steps of one fold."""
 
+import threading
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,19 @@ from foldsift.study import procedure
 Inputs = Mapping[str, Any]  # a rule's named inputs: dataset, split, and preparation unless that is `none`
 
 
+_this_thread = threading.local()
+
+
 def _fold(inputs: Inputs) -> procedure.Fold:
+    """A thread keeps its last fold, whose prepared matrix the next job is likely to need."""
+    paths = [Path(inputs[name]) for name in ("dataset", "split", "preparation") if inputs[name]]
+    key = [(path.absolute(), path.stat().st_mtime_ns) for path in paths]
+    if getattr(_this_thread, "key", None) != key:
+        _this_thread.fold, _this_thread.key = _load_fold(inputs), key
+    return _this_thread.fold
+
+
+def _load_fold(inputs: Inputs) -> procedure.Fold:
     preparation = None
     if inputs["preparation"]:
         with np.load(inputs["preparation"]) as stored:

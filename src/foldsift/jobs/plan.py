@@ -1,28 +1,40 @@
 """What a run has to do, in words: two lines before a real run, and a summary in place of a dry run's listing."""
 
 import json
+import os
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
+from foldsift.jobs.batches import is_new
 from foldsift.jobs.config import Config
+from foldsift.jobs.progress import InnerLogs
 from foldsift.jobs.stamps import Stamp, dataset_and_receipt
 
-COUNTED = {
-    "select": "selections",
-    "evaluate": "evaluations",
-    "rate_difficulty": "evaluations",
-    "permute": "permutations",
-    "batch": "batches",
+COUNTED = {  # by the folder of their records
+    "selections": "selections",
+    "evaluations": "evaluations",
+    "difficulty": "evaluations",
+    "permutations": "permutations",
 }
 DERIVED = {"methods", "learners", "rests on", "config"}  # keys of a stamp that only follow from other stamps
 NAMED = {"dataset", "validation", "selector", "learner", "rater"}  # the kinds of stamp that a user knows by name
 MOST_CHANGES = 6
 
 
-def in_brief(config: Config, jobs: list[Any]) -> str:
-    design, counts = config.design, Counter(COUNTED[job.name] for job in jobs if job.name in COUNTED)
-    work = " and ".join(f"{counts[name]:,} {name}" for name in dict.fromkeys(COUNTED.values()) if counts[name])
+def in_brief(config: Config, jobs: list[Any], root: Path, inner_logs: InnerLogs) -> str:
+    """A batch decides for itself which of its records are out of date, so they count only if it has none."""
+    design, counts = config.design, Counter[str]()
+    for job in jobs:
+        records = list(inner_logs(job).values())
+        if records and not is_new(records):
+            counts["batches"] += 1
+        else:
+            folders = (os.path.relpath(path, root).split("/")[1:-1] for path in records or job.output)
+            counts.update(COUNTED[names[0]] for names in folders if names and names[0] in COUNTED)
+    work = " and ".join(
+        f"{counts[name]:,} {name}" for name in dict.fromkeys([*COUNTED.values(), "batches"]) if counts[name]
+    )
     return (
         f"Study: {len(config['datasets'])} dataset(s) x {len(design.folds)} folds x "
         f"{len(design.selectors)} selector(s) x {len(design.learners)} learner(s).\n"
@@ -30,7 +42,7 @@ def in_brief(config: Config, jobs: list[Any]) -> str:
     )
 
 
-def dry_run(workflow: Any, config: Config, root: Path, stamps: list[Stamp]) -> str:
+def dry_run(workflow: Any, config: Config, root: Path, stamps: list[Stamp], inner_logs: InnerLogs) -> str:
     """`stamps` are those that the run would write."""
     dag, jobs = workflow.dag, list(workflow.dag.needrun_jobs())
     unwritten = tuple(stamp.path for stamp in stamps if not (root / stamp.path).exists())
@@ -41,7 +53,7 @@ def dry_run(workflow: Any, config: Config, root: Path, stamps: list[Stamp]) -> s
     for job in jobs:
         reasons[job.name][_why(job, dag.reason(job).forced, job in unsettled)] += 1
 
-    lines = [in_brief(config, jobs), "", f"  {'Rule':<16}{'Jobs':>7}  Why"]
+    lines = [in_brief(config, jobs, root, inner_logs), "", f"  {'Rule':<16}{'Jobs':>7}  Why"]
     for name in (rule.name for rule in workflow.rules if rule.name in reasons):
         counts = reasons[name]
         why = ", ".join(

@@ -1,4 +1,4 @@
-"""The steps of the panel's search. Each adds a row to a Cholesky factor, which leaves every candidate's gain at hand."""
+"""The panel's search. Each step adds a row to a Cholesky factor, which leaves every candidate's gain at hand."""
 
 import math
 from typing import NamedTuple

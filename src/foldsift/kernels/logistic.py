@@ -31,7 +31,12 @@ from foldsift.kernels.panels import Sparse, accumulate, multiply_sparse
 from foldsift.kernels.special import exp_minus, log
 
 RIDGE = 1e-8
-MAX_ITERATIONS = 200
+
+
+class Accuracy(NamedTuple):
+    tolerance: float  # a fit is done when a step moves no margin by more
+    caution: float  # held-out margins are raised by this times an estimate of their error
+    most_steps: int = 200
 
 
 class Design(NamedTuple):
@@ -190,18 +195,18 @@ def count_lanes(bits: int) -> int:
 
 
 @helper
-def optimise(at: Fit, objective: Lanes, design: Design, tolerance: float, most_left: int, fit: Fit) -> int:
+def optimise(at: Fit, objective: Lanes, design: Design, accuracy: Accuracy, most_left: int, fit: Fit) -> int:
     """Go on from `at` until at most so many lanes are unfinished, and return their bits.
 
     A lane that is done waits, and takes its last step last.
     """
-    is_far = newton_step(at, design, fit) > tolerance
-    for turn in range(MAX_ITERATIONS):
+    is_far = newton_step(at, design, fit) > accuracy.tolerance
+    for turn in range(accuracy.most_steps):
         if count_lanes(lane_bits(is_far)) <= (most_left if turn else 0):
             break
         objective = descend(where(is_far, splat(1.0), 0.0), objective, fit)
         multiply_sparse(lanes(fit.weights), design.products, lanes(fit.hessian))
-        is_far = newton_step(fit, design, fit) > tolerance
+        is_far = newton_step(fit, design, fit) > accuracy.tolerance
     advance(where(is_far, splat(0.0), 1.0), fit)
     return lane_bits(is_far)
 

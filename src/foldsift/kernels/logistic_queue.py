@@ -8,12 +8,16 @@ from numpy.typing import NDArray
 from foldsift.kernels.blocks import gather, scatter, vectors
 from foldsift.kernels.jit import helper, inline, kernel
 from foldsift.kernels.lanes import WIDTH, Lanes, View, flat, lanes
-from foldsift.kernels.logistic import Design, Fit, count_lanes, load, optimise, score_held_out, settle_at_beta
-
-
-class Accuracy(NamedTuple):
-    tolerance: float  # a fit is done when a step moves no margin by more
-    caution: float  # held-out margins are raised by this times an estimate of their error
+from foldsift.kernels.logistic import (
+    Accuracy,
+    Design,
+    Fit,
+    count_lanes,
+    load,
+    optimise,
+    score_held_out,
+    settle_at_beta,
+)  # fmt: skip
 
 
 class Queue(NamedTuple):
@@ -73,10 +77,10 @@ def fit_queue(queue: Queue, design: Design, accuracy: Accuracy, start: Fit, fit:
             load(lanes(queue.room), design, lanes(fit.x))
             if is_fresh:
                 restart(start, fit)
-                left = optimise(start, first_objective, design, accuracy.tolerance, most_left, fit)
+                left = optimise(start, first_objective, design, accuracy, most_left, fit)
             else:
                 gather(queue.betas, waiting + first, lanes(fit.beta))
-                left = optimise(fit, settle_at_beta(design, fit), design, accuracy.tolerance, most_left, fit)
+                left = optimise(fit, settle_at_beta(design, fit), design, accuracy, most_left, fit)
             put_away(waiting + first, left, design, accuracy.caution, fit, queue)
             if count_lanes(left) > most_left:
                 converged, left = False, 0

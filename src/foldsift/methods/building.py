@@ -69,6 +69,8 @@ def build(spec: Spec, seed: int) -> Any:
 def fitted_copy(estimator: Any, X: NDArray, y: NDArray, groups: ArrayLike | None, **extra: Any) -> Any:
     """Groups reach it through `fit`, or else as ready splits in place of a `cv` that is only a count."""
     estimator, extra = clone(estimator), taken_by(type(estimator).fit, extra) if is_built_in(estimator) else {}
+    if not _is_wholly_built_in(estimator):
+        X = X.copy()  # it may work in place, and other methods share the matrix
     if groups is None or len(np.unique(groups)) == len(y):
         return estimator.fit(X, y, **extra)
     cv: Any = "own" if is_built_in(estimator) else estimator.get_params(deep=False).get("cv", "none")
@@ -85,5 +87,9 @@ def taken_by(function: Any, arguments: dict[str, Any]) -> dict[str, Any]:
 
 def exclusively(estimator: Any) -> AbstractContextManager:
     """Hold this while fitting: only foldsift's own estimators are known to be safe side by side."""
-    parts = [estimator, *(value for value in estimator.get_params().values() if hasattr(value, "fit"))]
-    return nullcontext() if all(map(is_built_in, parts)) else _FOREIGN_CODE
+    return nullcontext() if _is_wholly_built_in(estimator) else _FOREIGN_CODE
+
+
+def _is_wholly_built_in(estimator: Any) -> bool:
+    parts = (value for value in vars(estimator).values() if hasattr(value, "fit"))
+    return is_built_in(estimator) and all(map(_is_wholly_built_in, parts))

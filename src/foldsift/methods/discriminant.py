@@ -15,6 +15,7 @@ from scipy.linalg.lapack import dposv
 
 from foldsift.core.scaling import standardised
 from foldsift.core.splits import group_codes
+from foldsift.core.threads import one_blas_thread
 from foldsift.kernels.forward_search import Search, take_steps
 
 SHRINKAGE = 0.4
@@ -71,7 +72,8 @@ class Candidates:
         prior = self.trust**2 * np.abs(y @ Z)
         if not prior.any():
             return prior
-        smoothed = ridge_fitted(Z, np.sqrt(prior / prior.sum()), y)
+        with one_blas_thread():
+            smoothed = ridge_fitted(Z, np.sqrt(prior / prior.sum()), y)
         return (y + MODEL_SHARE * smoothed / smoothed.std()) @ Z / len(y)
 
     def search(self, y: NDArray, size: int) -> tuple[list[int], NDArray]:

@@ -55,12 +55,12 @@ def baseline_scores(data: Dataset, design: Design, selector: Spec, learner: Spec
 def compare(data: Dataset, design: Design, signature: Record, scores: dict[str, NDArray]) -> tuple[list[Record], str]:
     """The baselines' rows, and what confounds the study, if anything does. `scores` has the signature's too."""
     names = [name for name in (TECHNICAL, CLINICAL, SIGNATURE, BOTH) if name in scores]
-    bootstrap = Bootstrap(
-        data.y, data.groups, [scores[name] for name in names], derive_seed(design.seed, "bootstrap"), data.batches
-    )
-    rows: dict[str, Record] = {
-        name: {"model": name, **bootstrap.best_of([i]).columns()} for i, name in enumerate(names)
-    }
+    rows: dict[str, Record] = {name: {"model": name} for name in names}
+    if len(names) > 1:
+        seed = derive_seed(design.seed, "bootstrap")
+        bootstrap = Bootstrap(data.y, data.groups, [scores[name] for name in names], seed, data.batches)
+        for i, name in enumerate(names):
+            rows[name] |= bootstrap.best_of([i]).columns()
     rows[SIGNATURE] |= {key: signature[key] for key in ("auc", "auc_low", "auc_high")}
     for name in (SIGNATURE, BOTH) if CLINICAL in names else ():
         rows[name] |= bootstrap.gain([names.index(name)], [names.index(CLINICAL)]).columns("gain")

@@ -12,7 +12,7 @@ from foldsift.core.metrics import auc
 from foldsift.core.seeds import derive_seed
 from foldsift.methods.discriminant import Candidates, nuisance_basis, residual
 from foldsift.study.procedure import Training
-from foldsift.study.stats.permutation import p_value, shuffled_labels
+from foldsift.study.stats.permutation import p_value, shuffles
 
 ROUNDS, ENOUGH = (19, 80), 5  # shuffles; it stops once so many have done as well that p must exceed 0.05
 N_FOLDS, SIZES, MOST_CANDIDATES = 5, (1, 3, 10, 30), 300
@@ -25,12 +25,11 @@ def quick_p_value(data: Dataset, seed: int) -> tuple[float, int]:
     )
     found: list[float] = []
     for count in ROUNDS:
-        numbers = range(len(found), len(found) + count + (not found))
-        shuffles = [
-            shuffled_labels(data.y, data.groups, derive_seed(seed, "quick test", i), data.batches) if i else data.y
-            for i in numbers
-        ]
-        found += _best_aucs(data, fold, np.array(shuffles))
+        seeds = [derive_seed(seed, "quick test", i) for i in range(len(found), len(found) + count + (not found))]
+        labels = shuffles(data.y, data.groups, seeds, data.batches)
+        if not found:
+            labels[0] = data.y
+        found += _best_aucs(data, fold, labels)
         if sum(other >= found[0] for other in found[1:]) >= ENOUGH:
             break
     return p_value(found[0], found[1:]), len(found) - 1

@@ -13,7 +13,8 @@ from foldsift.core.splits import Split
 from foldsift.kernels import logistic, logistic_screen
 from foldsift.kernels.blocks import vectors
 from foldsift.kernels.lanes import WIDTH
-from foldsift.kernels.logistic_queue import Accuracy, fit_queue, queue_for
+from foldsift.kernels.logistic import Accuracy
+from foldsift.kernels.logistic_queue import fit_queue, queue_for
 from foldsift.kernels.panels import dense_panels, sparse_products
 from foldsift.kernels.ranking import judge
 from foldsift.methods.learners.newton import warn_of_limit
@@ -59,7 +60,7 @@ class FoldFit:
         """Put these columns' held-out log-odds in scores[block, first_slot:]."""
         queue = queue_for(blocks, columns, self.design, scores, first_slot)
         if not fit_queue(queue, self.design, accuracy, self.start, self.fit):
-            warn_of_limit("A candidate's logistic regression", logistic.MAX_ITERATIONS)
+            warn_of_limit("A candidate's logistic regression", accuracy.most_steps)
 
     @cached_property
     def whitened(self) -> tuple[logistic_screen.Whitened, logistic_screen.Guess] | None:

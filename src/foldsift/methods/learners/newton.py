@@ -8,6 +8,8 @@ from scipy.linalg.lapack import dposv
 from scipy.special import expit, logit
 from sklearn.exceptions import ConvergenceWarning
 
+from foldsift.core.threads import one_blas_thread
+
 MAX_ITERATIONS, MOST_DUAL_STEPS = 500, 25
 
 
@@ -43,16 +45,24 @@ def _fit_dual(gram: NDArray, signs: NDArray, ridge: float) -> tuple[NDArray, flo
 
 def fit_logistic(Z: NDArray, y: NDArray, ridge: float) -> tuple[NDArray, float]:
     """Minimise sum(log(1 + exp(-y (b0 + Z b)))) + ridge |b|^2. Returns b and b0."""
-    if Z.shape[1] > len(Z):
+    with one_blas_thread():
+        if Z.shape[1] <= len(Z):
+            return _fit_primal(Z, y, ridge)
         # The optimum lies in the span of the samples, so solve for its coordinates there.
-        if found := _fit_dual(gram := Z @ Z.T, 2.0 * y - 1, ridge):
-            return found[0] @ Z, found[1]
-        values, axes = np.linalg.eigh(gram)
-        spanned = values > values[-1] * 1e-13
-        axes, lengths = axes[:, spanned], np.sqrt(values[spanned])
-        coordinates, intercept = fit_logistic(axes * lengths, y, ridge)
-        return axes @ (coordinates / lengths) @ Z, intercept
+        gram = Z @ Z.T
+        coefficients, intercept = _fit_dual(gram, 2.0 * y - 1, ridge) or _fit_in_span(gram, y, ridge)
+        return coefficients @ Z, intercept
 
+
+def _fit_in_span(gram: NDArray, y: NDArray, ridge: float) -> tuple[NDArray, float]:
+    values, axes = np.linalg.eigh(gram)
+    spanned = values > values[-1] * 1e-13
+    axes, lengths = axes[:, spanned], np.sqrt(values[spanned])
+    coordinates, intercept = _fit_primal(axes * lengths, y, ridge)
+    return axes @ (coordinates / lengths), intercept
+
+
+def _fit_primal(Z: NDArray, y: NDArray, ridge: float) -> tuple[NDArray, float]:
     design = np.column_stack([np.ones(len(Z)), Z]) * (2 * y - 1)[:, None]
     penalty = np.r_[0, np.full(Z.shape[1], ridge)]
 

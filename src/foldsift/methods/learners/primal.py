@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import cho_factor, cho_solve
 
 from foldsift.methods.learners.newton import warn_of_limit
 
@@ -27,11 +26,11 @@ def fit_tall_svm(Z: NDArray, y: NDArray, C: float) -> tuple[NDArray, float]:
             break
         ratios = slacks / duals
         weights, pull = 1 / ratios.sum(axis=0), design @ duals[0] - penalty * beta
-        factor = cho_factor((design * weights) @ design.T + np.diag(penalty + 1e-13 * weights.sum()))
+        system = (design * weights) @ design.T + np.diag(penalty + 1e-13 * weights.sum())
         wanted, shortfall = np.zeros_like(slacks), 1 - beta @ design
         for _ in ("predictor", "corrector"):
             target = shortfall + wanted[0] / duals[0] - wanted[1] / duals[1]
-            beta_step = cho_solve(factor, pull + design @ (weights * target))
+            beta_step = np.linalg.solve(system, pull + design @ (weights * target))
             dual_step = weights * (target - beta_step @ design) * [[1], [-1]]
             slack_step = wanted / duals - slacks - ratios * dual_step
             length = 1 / max(1, -(dual_step / duals).min() / 0.995, -(slack_step / slacks).min() / 0.995)
