@@ -93,3 +93,10 @@ def test_an_empty_selection_gives_every_sample_one_score():
 def test_medians_pass_over_blanks():
     X = np.array([[1, np.nan, 4], [np.nan, np.nan, 1], [4, np.nan, 9]])
     assert_array_equal(medians(X), [2.5, 0, 4])
+
+
+def test_a_method_that_works_in_place_cannot_change_the_next_one():
+    fold = Fold(as_dataset(*base()), {"rows": [0, 1, 2, 3], "inner_seed": 0})
+    before = fold.training.X.copy()
+    fold.evaluate({"use": "sklearn.linear_model.RidgeClassifier", "copy_X": False})
+    assert (before == fold.training.X).all()

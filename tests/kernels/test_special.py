@@ -4,7 +4,7 @@ import scipy.special
 from numpy.testing import assert_allclose
 
 from foldsift.kernels.lanes import WIDTH, lanes
-from foldsift.kernels.special import erfc_of_magnitude, exp_minus, log
+from foldsift.kernels.special import erfc_of_magnitude, exp_minus, log, rough_exp
 
 
 def all_three(x, out):
@@ -23,3 +23,15 @@ def test_special_functions_are_as_accurate_as_the_libraries():
     assert_allclose(out[1], np.log(x), rtol=1e-15, atol=1e-16)
     assert_allclose(out[2], scipy.special.erfc(np.minimum(x, 26)), rtol=2e-13)
     assert_allclose(out[2, x < 2], scipy.special.erfc(x[x < 2]), rtol=3e-15)
+
+
+def in_float32(x, out):
+    for i in range(len(x) // WIDTH):
+        lanes(out)[i] = rough_exp(lanes(x)[i])
+
+
+def test_the_rough_exponential():
+    x = np.linspace(-40, 40, 8000, dtype=np.float32)
+    out = np.empty_like(x)
+    numba.njit(in_float32)(x, out)
+    assert_allclose(out, np.exp(x.astype(float).clip(-30, 30)), rtol=3e-6)

@@ -7,10 +7,12 @@ from scipy.special import expit, xlogy
 from sklearn.svm import SVC
 
 from foldsift import KNN, MLP, Logistic, NaiveBayes
+from foldsift.core.scaling import standardised
 from foldsift.kernels.blocks import from_blocks, to_blocks, vectors
 from foldsift.kernels.c45 import best_cuts
 from foldsift.kernels.ranking import sorting_network
 from foldsift.methods.learners.dual import fit_linear_svm
+from foldsift.methods.learners.primal import fit_tall_svm
 from tests.reference.bayes import bayes_log_odds
 from tests.reference.c45 import best_cut
 from tests.reference.knn import knn_probabilities
@@ -31,6 +33,13 @@ def test_bayes_and_knn(kind, width, n_train):
     assert_allclose(KNN().fit(*train).predict_proba(X)[:, 1], knn_probabilities(*train, X), atol=1e-12)
 
 
+@pytest.mark.parametrize("levels", [4, 12, 40, 10**6])
+def test_bayes_log_odds_on_coarse_and_fine_grids(levels):
+    X, y = base(levels, n=300, p=9, shift=1)
+    X = np.rint(X.clip(-3, 4) * levels / 7)  # this leaves both zero and minus zero
+    assert_allclose(NaiveBayes().fit(X, y).decision_function(X), bayes_log_odds(X, y, X), atol=1e-9)
+
+
 @pytest.mark.parametrize("learner", [KNN, NaiveBayes])
 def test_the_order_of_the_rows_changes_no_bit(learner):
     X, y = awkward("integer", 1, p=7)
@@ -47,6 +56,23 @@ def test_logistic(kind, width):
     X = X[:, -width:]
     found = Logistic().fit(X[:28], y[:28]).decision_function(X)
     assert_allclose(found, logistic_log_odds(X[:28], y[:28], X), atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("flipped", [0, 1], ids=["same class", "opposite class"])
+def test_wide_logistic_with_a_repeated_sample(flipped):
+    X, y = base(n=20, p=40, shift=1)
+    X[7], y[7] = X[3], y[3] ^ flipped
+    assert_allclose(Logistic().fit(X, y).decision_function(X), logistic_log_odds(X, y, X), atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("width", "C"), [(1, 1), (3, 0.01), (8, 10)])
+def test_the_svm_for_tall_data(kind, width, C):
+    X, y = awkward(kind, 0, p=60)
+    X = standardised(X[:, -width:])[0]
+    weights, intercept = fit_tall_svm(X, y, C)
+    assert_allclose(weights, svm_weights(X, y, C), atol=1e-4)
+    assert min(best_intercepts(X, y, weights)) - 1e-4 <= intercept <= max(best_intercepts(X, y, weights)) + 1e-4
 
 
 @pytest.mark.parametrize("kind", KINDS)

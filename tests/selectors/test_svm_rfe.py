@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 
 from foldsift import SVMRFE, LinearSVM
 from foldsift.core.splits import holdout_split
-from foldsift.methods.learners import dual
+from foldsift.methods.learners import dual, primal
 from foldsift.methods.selectors.elimination import Elimination
 from tests.reference.elimination import chain_by_refitting
 from tests.samples import base, embedded
@@ -64,3 +64,16 @@ def test_the_solver_warns_at_its_limit(monkeypatch):
     X, y = base(n=400, shift=0.2)
     with pytest.warns(ConvergenceWarning, match="smaller C"):
         assert np.isfinite(LinearSVM(C=1e5).fit(X, y).decision_function(X)).all()
+
+
+@pytest.mark.parametrize("step", [1, 0.3])
+def test_tall_data_is_eliminated_alike_without_a_gram_matrix(step, monkeypatch):
+    X, y = base(n=120, p=12, shift=1)
+    X[:, 11], split = X[:, 4], (np.arange(90), np.arange(90, 120))
+    on_gram = Elimination(X, y, 1, split).chain(step)
+    monkeypatch.setattr(primal, "MOST_FOR_GRAM", 50)
+    elimination = Elimination(X, y, 1, split)
+    tall = elimination.chain(step)
+    assert not hasattr(elimination, "gram")
+    assert (tall.order.tolist(), tall.sizes, tall.errors) == (on_gram.order.tolist(), on_gram.sizes, on_gram.errors)
+    assert tall.losses == pytest.approx(on_gram.losses, abs=1e-4)
