@@ -1,15 +1,12 @@
-"""Wall time and peak memory of `read_dataset` beside library readers, each in a fresh process.
-
-Usage: python scripts/benchmark_reading.py [SAMPLES FEATURES]
-"""
+"""Wall time and peak memory of `read_dataset` beside library readers, each in a fresh process."""
 
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from bench import Bench, header, row
 
 # Each must end with a matrix of samples by features. The libraries are told where the numbers are.
 READERS = {
@@ -47,14 +44,11 @@ def write_table(path: Path, n: int, p: int) -> None:
             file.write(f"{start},{pl.Series(rng.normal(8, 2, width).round(4)).cast(str).str.join(',').item()}\n")
 
 
-if __name__ == "__main__":
-    n, p = map(int, sys.argv[1:] or (400, 55_000))
-    print("| Layout | Reader | Seconds | Peak memory / matrix |\n|---|---|--:|--:|")
-    with tempfile.TemporaryDirectory() as folder:
-        for layout, readers in READERS.items():
-            write_table(path := Path(folder) / f"{layout}.csv", n, p)
-            for name, reader in readers.items():
-                if n * p < 1e8 or name == "foldsift":
-                    command = [sys.executable, "-c", TIMED.format(path=str(path), n=n, p=p, reader=reader)]
-                    runs = [[*map(float, subprocess.check_output(command).split())] for _ in range(3)]
-                    print("| {} | {} | {:.2f} | {:.1f} |".format(layout, name, *np.median(runs, axis=0)), flush=True)
+def against_libraries(bench: Bench, n: int = 400, p: int = 55_000) -> None:
+    header("Layout", "Reader", "Seconds", "Peak memory / matrix")
+    for layout, readers in READERS.items():
+        write_table(path := bench.scratch / f"{layout}.csv", n, p)
+        for name, reader in readers.items():
+            command = [sys.executable, "-c", TIMED.format(path=str(path), n=n, p=p, reader=reader)]
+            seconds, memory = np.median([[*map(float, subprocess.check_output(command).split())] for _ in range(3)], 0)
+            row(layout, name, f"{seconds:.2f}", f"{memory:.1f}")

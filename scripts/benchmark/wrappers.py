@@ -1,28 +1,25 @@
 """CPU time per candidate of GreedyWrapper, WEKA's stock wrapper and scikit-learn's, in one run.
 
-Usage: python scripts/benchmark_wrappers.py TABLE.csv.xz...    (needs Java 17)
-
 Sizes 1-4 time a whole `fit` with max_features=4, set-up included. Sizes 10 and 30 time that one step.
 WEKA extends the same subsets. A size that the search never reaches is left out.
 """
 
 import statistics
-import sys
-import warnings
 from pathlib import Path
 
 import numpy as np
-from peers import cpu_seconds, weka
+from bench import Bench, cpu_seconds
 from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
-from threadpoolctl import threadpool_limits
+from weka import weka
 
 from foldsift import KNN, GreedyWrapper, Logistic, NaiveBayes, read_dataset
 from foldsift.core.dataset import Dataset
 from foldsift.core.splits import stratified_splits
 
+DATASETS = ("colon", "prostate", "dlbcl_nih", "nki_280_5y")
 LEARNERS = {
     "bayes": (NaiveBayes(), GaussianNB()),
     "knn": (KNN(), KNeighborsClassifier(weights="distance")),
@@ -72,10 +69,8 @@ def compare(table: Path) -> list[float]:
     return ratios
 
 
-if __name__ == "__main__":
-    warnings.simplefilter("ignore")
-    threadpool_limits(1)
+def against_weka(bench: Bench) -> None:
     print("| Dataset | Learner | Size | foldsift | WEKA | Ratio | WEKA, bare | Ratio | scikit-learn |")
     print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
-    found = [ratio for table in sys.argv[1:] for ratio in compare(Path(table))]
+    found = [ratio for name in DATASETS for ratio in compare(bench.table(name))]
     print(f"\nAt sizes 1-4: least {min(found):.0f}x, geometric mean {statistics.geometric_mean(found):.0f}x")

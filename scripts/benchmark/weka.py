@@ -1,9 +1,7 @@
-"""What the benchmarks share: a CPU clock, and WEKA as a process that times candidates on request."""
+"""WEKA as a process that times candidates on request."""
 
-import statistics
 import subprocess
 import tarfile
-import time
 import urllib.request
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -19,16 +17,6 @@ WEKA_PACKAGE = (
 WEKA_NAMES = {"bayes": "NB", "knn": "IBk", "logistic": "Logistic"}
 
 
-def cpu_seconds(work: Callable[[], object], repeats: int = 5) -> float:
-    """The median over some runs."""
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return statistics.median(times)
-
-
 def weka_jars() -> Path:
     folder = platformdirs.user_cache_path("foldsift") / "weka"
     if not folder.is_dir():
@@ -42,7 +30,7 @@ def weka(table: Path, warm_up: int = 300) -> Iterator[Callable[[str, Sequence[in
     """Yields cost(learner, chosen features, candidates): microseconds per candidate, stock and bare."""
     command = [
         "java", "-XX:+UseSerialGC", "-Xms1g", "-Xmx8g", "--add-opens", "java.base/java.lang=ALL-UNNAMED",
-        "-cp", f"{weka_jars()}/*", str(Path(__file__).parent / "weka/WekaDriver.java"), "time", str(table),
+        "-cp", f"{weka_jars()}/*", str(Path(__file__).parents[1] / "weka/WekaDriver.java"), "time", str(table),
     ]  # fmt: skip
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, text=True, **pipes) as java:
