@@ -64,12 +64,13 @@ def put_away(columns: View, left: int, design: Design, caution: float, fit: Fit,
 def fit_queue(queue: Queue, design: Design, accuracy: Accuracy, start: Fit, fit: Fit) -> bool:
     """Fill in the held-out log-odds. The last block's fit stays in `fit`. Returns whether all converged.
 
-    Once half a block is done, its slow lanes go back into the queue, to be packed with other slow ones.
+    Once half a block is done, its slow lanes go back into the queue, to be packed with other slow ones. That changes
+    their rounding, so only a rough fit does it.
     """
     first_objective, waiting = prepare_start(design, start), flat(queue.waiting)
     count, is_fresh, converged = len(queue.waiting) - WIDTH, True, True
     while count:
-        n_slow, most_left = 0, WIDTH // 2 if count > WIDTH else 0
+        n_slow, most_left = 0, WIDTH // 2 if count > WIDTH and accuracy.caution else 0
         for lane in range(WIDTH):
             waiting[count + lane] = waiting[count - 1]
         for first in range(0, count, WIDTH):

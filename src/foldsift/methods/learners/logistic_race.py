@@ -1,6 +1,5 @@
 """A greedy step for logistic regression."""
 
-import sys
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from typing import Self
@@ -88,9 +87,7 @@ class FoldFit:
 
 
 class LogisticRace(ScreenedRace):
-    """The screen has no use for the best so far, so heats are as large as they may be."""
-
-    first_heat = sys.maxsize
+    """Where the screen finds no bound, a rough Newton fit stands in: fold by fold, the hardest first."""
 
     def __init__(self, X: NDArray, y: NDArray, splits: list[Split]) -> None:
         super().__init__(X, y, splits)
@@ -109,23 +106,23 @@ class LogisticRace(ScreenedRace):
         self.board = self.board._replace(is_positive=(signs > 0).astype(np.int64))
 
     def _screen(self, heat: slice, errors: NDArray, best: int) -> None:
-        bases = [fit.whitened for fit in self.fits if fit.whitened]
-        if len(bases) == len(self.fits):
-            blocks = self.standardised[heat]
-            scores = vectors(len(blocks), self.starts[-1])
-            for (base, guess), first_slot in zip(bases, self.starts, strict=False):
-                logistic_screen.screen_fold(blocks, base, guess, first_slot, scores)
-            judge(scores, self.starts[-1], False, self.board, errors, best)
+        blocks, is_positive = self.standardised[heat], self.board.is_positive
+        scores = vectors(len(blocks), len(is_positive))
+        for fit, (start, end) in zip(self.fits, pairwise(self.starts), strict=True):
+            if fit.whitened:
+                logistic_screen.screen_fold(blocks, *fit.whitened, start, scores)
+            else:
+                scores[:, start:end] = np.where(is_positive[start:end, None], np.inf, -np.inf)
+        judge(scores, len(is_positive), False, self.board, errors, best)
+        self._fill_in(self.blocks[heat], scores, errors, best, ROUGH)
 
     def _final(self, blocks: NDArray, errors: NDArray, best: int) -> None:
-        self._fold_by_fold(blocks, errors, best, ROUGH if len(blocks) > 1 else EXACT)
-        if len(blocks) > 1:
-            self._settle_in_groups(blocks, errors, best, WIDTH)
+        self._fill_in(blocks, np.full((len(blocks), self.starts[-1], WIDTH), np.inf), errors, best, EXACT)
 
-    def _fold_by_fold(self, blocks: NDArray, errors: NDArray, best: int, accuracy: Accuracy) -> None:
-        """The hardest first."""
-        scores = np.zeros((len(blocks), self.starts[-1], WIDTH))
+    def _fill_in(self, blocks: NDArray, scores: NDArray, errors: NDArray, best: int, accuracy: Accuracy) -> None:
+        """Fit where a fold's scores are infinite, for the candidates that are still in the race."""
         for fit, (start, end) in zip(self.fits, pairwise(self.starts), strict=True):
-            if len(racing := np.flatnonzero(errors <= best)):
-                fit.score(blocks, racing, accuracy, scores, start)
-                judge(scores, end, end == self.starts[-1], self.board, errors, best)
+            if len(due := np.flatnonzero((errors <= best) & np.isinf(scores[:, start]))):
+                fit.score(blocks, due, accuracy, scores, start)
+                judge(scores, end, False, self.board, errors, best)
+        judge(scores, self.starts[-1], True, self.board, errors, best)

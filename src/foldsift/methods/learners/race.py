@@ -11,7 +11,7 @@ from foldsift.kernels.folds import folds_for
 from foldsift.kernels.lanes import WIDTH
 from foldsift.kernels.ranking import board_for
 
-HEAT_CELLS = 1 << 20  # values, few enough to stay in the cache
+FIRST_HEAT, HEAT_CELLS = 128, 1 << 20  # candidates; and values, few enough to stay in the cache
 
 
 class Race:
@@ -44,22 +44,20 @@ class ScreenedRace(Race):
     `_screen` is quick, and gives each sample a score at least as good as its true one. So it only finds losers.
     """
 
-    first_heat = 128  # candidates
-
     def __init__(self, X: NDArray, y: NDArray, splits: list[Split]) -> None:
         super().__init__(X, y, splits)
         self.blocks = to_blocks(X)
 
     def _run(self, errors: NDArray, best: int) -> None:
-        for heat in _growing(len(errors), self.first_heat // WIDTH, max(8, HEAT_CELLS // self.blocks[0].size)):
+        for heat in _growing(len(errors), FIRST_HEAT // WIDTH, max(8, HEAT_CELLS // self.blocks[0].size)):
             self._screen(heat, errors[heat], best)
-            best = self._settle_in_groups(self.blocks[heat], errors[heat], best, errors.size)
+            best = self._settle_in_groups(self.blocks[heat], errors[heat], best)
 
-    def _settle_in_groups(self, blocks: NDArray, errors: NDArray, best: int, most: int) -> int:
+    def _settle_in_groups(self, blocks: NDArray, errors: NDArray, best: int) -> int:
         """The likeliest winners go first: their exact errors rule out most of the others. Returns the new best."""
         by_feature, left = errors.reshape(-1), np.flatnonzero(errors <= best)
         left = left[by_feature[left].argsort(kind="stable")]
-        for group in (left[part] for part in _growing(len(left), WIDTH, most)):
+        for group in (left[part] for part in _growing(len(left), WIDTH, len(left))):
             if len(finalists := group[by_feature[group] <= best]):
                 found = _starting_errors(by_feature[finalists], best)
                 self._final(repacked(blocks, finalists), found, best)
