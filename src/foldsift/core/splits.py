@@ -55,8 +55,9 @@ def holdout_split(y: NDArray, groups: ArrayLike | None, share: float, seed: int 
     # dealt out before any other: no side can then take the other's last one.
     is_held, is_free = np.zeros(len(counts), bool), np.ones(len(counts), bool)
     for wanted in ([0, 1], [0], [1]):
+        suitable = order[counts[:, wanted].all(axis=1)[order]]
         for held in (False, True):
-            options = order[is_free[order] & counts[order][:, wanted].all(axis=1)]
+            options = suitable[is_free[suitable]]
             if len(options) and not counts[~is_free & (is_held == held)][:, wanted].any():
                 is_held[options[0]], is_free[options[0]] = held, False
     if not counts[is_held].any(axis=0).all():

@@ -14,10 +14,8 @@ _VECTOR = np.dtype((np.void, 8 * WIDTH))
 
 def vectors(*shape: int, dtype: DTypeLike = np.float64) -> NDArray:
     """Room for `shape` vectors, starting on a cache line so that no load straddles two."""
-    size = math.prod(shape) * WIDTH * np.dtype(dtype).itemsize
-    room = np.empty(size + CACHE_LINE, np.uint8)
-    start = -room.ctypes.data % CACHE_LINE
-    return room[start : start + size].view(dtype).reshape(*shape, WIDTH)
+    room = np.empty(math.prod(shape) * WIDTH * np.dtype(dtype).itemsize + CACHE_LINE, np.uint8)
+    return np.ndarray((*shape, WIDTH), dtype, room, -room.ctypes.data % CACHE_LINE)
 
 
 def to_blocks(X: NDArray) -> NDArray:

@@ -19,6 +19,8 @@ from foldsift.kernels.lanes import (
     View,
     fabs,
     flat,
+    float_bits,
+    float_from_bits,
     lane_bits,
     lanes,
     maximum,
@@ -30,7 +32,7 @@ from foldsift.kernels.lanes import (
 )  # fmt: skip
 
 BINS_A_SLOT, MOST_BINS = 4, 4096
-WILD = 30.0  # a score beyond this must not widen the bins
+SOFTNESS = 2.0  # in log-odds
 
 
 class Board(NamedTuple):
@@ -81,18 +83,21 @@ def sort_tagged(values: View, tags: View, network: NDArray) -> None:
 
 @inline
 def put_in_bins(scores: View, n_seen: int, board: Board) -> None:
-    """A higher score never gets a lower bin."""
+    """A higher score never gets a lower bin. Scores are first squashed, so that a few wild ones do not widen the bins."""
+    bins, top = lanes(board.bins), len(board.histogram) - 1
     total = spread = splat(np.float32(0))
     for slot in range(n_seen):
-        total += to_float32(minimum(maximum(scores[slot], -WILD), WILD))
+        score = to_float32(scores[slot])
+        size = 1.0 - SOFTNESS / (SOFTNESS + fabs(score))
+        squashed = where(score < 0.0, 0.0 - size, size)
+        bins[slot], total = float_bits(squashed), total + squashed
     centre = total / n_seen
     for slot in range(n_seen):
-        spread += minimum(fabs(to_float32(scores[slot]) - centre), WILD)
-    top = len(board.histogram) - 1
-    scale = top * n_seen / 7 / maximum(spread, 1e-20)
+        spread += fabs(float_from_bits(bins[slot]) - centre)
+    scale = top * n_seen / 6 / maximum(spread, 1e-20)
     for slot in range(n_seen):
-        place = (to_float32(scores[slot]) - centre) * scale + top / 2
-        lanes(board.bins)[slot] = to_int32(minimum(maximum(place, 0.0), top))
+        place = (float_from_bits(bins[slot]) - centre) * scale + top / 2
+        bins[slot] = to_int32(minimum(maximum(place, 0.0), top))
 
 
 @helper

@@ -11,7 +11,7 @@ from foldsift.kernels.folds import folds_for
 from foldsift.kernels.lanes import WIDTH
 from foldsift.kernels.ranking import board_for
 
-FIRST_HEAT, HEAT_CELLS = 128, 1 << 20  # candidates; and values, few enough to stay in the cache
+FIRST_HEAT, HEAT_CELLS = 256, 1 << 20  # candidates; and values, few enough to stay in the cache
 
 
 class Race:
