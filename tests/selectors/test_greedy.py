@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -86,6 +87,25 @@ def test_any_splitter(learner, cv):
     X, y = base(1, n=64, p=4, shift=1)
     fast, plain = both_ways(learner, X, y, cv=cv, max_features=2)
     assert fast == plain
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_folds_that_hold_out_nothing_or_a_row_many_times(learner):
+    X, y = base(2, p=4, shift=1)
+    odd = [(np.arange(20), np.tile(np.arange(20, 40), 5)), (np.arange(20, 40), np.arange(20))]
+    fast, plain = both_ways(learner, X, y, cv=odd)
+    assert fast == plain == outcome(GreedyWrapper(learner(), [*odd, (np.arange(40), np.arange(0))]).fit(X, y))
+
+
+def test_knn_keeps_no_sample_by_sample_lists_for_tall_data():
+    X, y = base(n=2500, p=2)
+    GreedyWrapper(refitted(KNN)).fit(X[:50], y[:50])
+    tracemalloc.start()
+    wrapper = GreedyWrapper(KNN(), max_features=1).fit(X, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert wrapper.order_.tolist() == [1]
+    assert peak < 2500**2
 
 
 def test_another_simd_width_gives_the_same_selections():

@@ -31,7 +31,7 @@ class Queue(NamedTuple):
 
 def queue_for(blocks: NDArray, columns: NDArray, design: Design, scores: NDArray, first_slot: int) -> Queue:
     waiting, betas = np.concatenate([columns, [0] * WIDTH]), np.empty((len(blocks), len(design.beta) + 1, WIDTH))
-    return Queue(blocks, waiting, betas, scores, first_slot, vectors(blocks.shape[1]))
+    return Queue(blocks, waiting, betas, scores, first_slot, vectors(max(blocks.shape[1], len(design.held_out))))
 
 
 @inline

@@ -182,9 +182,8 @@ def approach(values: View, base: Whitened, guess: Guess) -> Lanes:
     # The fit leaves the ridge out, and rounding grows as the chosen features explain more of the candidate.
     stretch = fma(explained, base.stretch, base.stretch) / rest + base.stretch
     rounding = (explained / rest + 1.0) * (ROUNDING * len(base.weights) ** 0.5)
-    last = (
-        1 + base.columns.shape[1] // 2
-    )  # more turns pay as the alternative, a Hessian for each candidate, gets dearer
+    # More turns pay as the alternative, a Hessian for each candidate, gets dearer.
+    last = 3 + base.columns.shape[1] // 2
     for turn in range(last + 1):
         gradient = sqrt(find_gradient(base, guess))
         if turn == last or not lane_bits(gradient * base.columns.shape[1] ** 0.5 > TOLERANCE):

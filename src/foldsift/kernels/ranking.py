@@ -83,7 +83,7 @@ def sort_tagged(values: View, tags: View, network: NDArray) -> None:
 
 @inline
 def put_in_bins(scores: View, n_seen: int, board: Board) -> None:
-    """A higher score never gets a lower bin. Scores are first squashed, so that a few wild ones do not widen the bins."""
+    """A higher score never gets a lower bin. Scores are squashed first, so that wild ones do not widen the bins."""
     bins, top = lanes(board.bins), len(board.histogram) - 1
     total = spread = splat(np.float32(0))
     for slot in range(n_seen):

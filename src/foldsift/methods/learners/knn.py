@@ -21,6 +21,11 @@ class KNNRace(ScreenedRace):
         self.room = vectors((len(splits) + 1) * len(y))
         self.rough_room = vectors(len(self.room), dtype=np.float32)
 
+    @staticmethod
+    def suits(n_samples: int, n_features: int) -> bool:
+        """Its lists take 16 bytes for each pair of samples, and sorting them costs as much as 50 plain fits."""
+        return n_samples <= 2000 or n_features > 50
+
     def add(self, feature: int) -> None:
         x, folds, lean = column(self.blocks, feature), self.folds, np.zeros(len(self.is_positive))
         for fold, (n_positive, n_train) in enumerate(zip(folds.n_positive, folds.n_train, strict=True)):

@@ -93,7 +93,7 @@ class LogisticRace(ScreenedRace):
         super().__init__(X, y, splits)
         self.standardised = vectors(*self.blocks.shape[:2], dtype=np.float32)
         logistic_screen.standardise(self.blocks, self.standardised)
-        self._take([FoldFit.of_intercept(y, *split) for split in splits])
+        self._take([FoldFit.of_intercept(y, train, held_out) for train, held_out in splits if len(held_out)])
 
     def add(self, feature: int) -> None:
         block, lane = divmod(feature, WIDTH)

@@ -25,6 +25,11 @@ class Race:
         self.folds = folds_for(y, splits)
         self.board = board_for(y[self.folds.held_out])
 
+    @staticmethod
+    def suits(n_samples: int, n_features: int) -> bool:
+        """Whether it beats fitting each candidate anew."""
+        return True
+
     def errors(self, is_candidate: NDArray, most: int) -> NDArray:
         """Each feature's ranking errors if added. The smallest are exact, unless above `most`."""
         errors = _starting_errors(np.where(is_candidate, 0, most + 1), most)

@@ -147,7 +147,7 @@ class GreedyWrapper(Selector):
     def _race(self, X: NDArray, y: NDArray, splits: list[Split]) -> Any:
         # A subclass may score differently, and kernels cannot train on one row twice.
         compiled = vars(type(self.estimator)).get("race")
-        if compiled and all(np.bincount(train).max() == 1 for train, _ in splits):
+        if compiled and compiled.suits(*X.shape) and all(np.bincount(train).max() == 1 for train, _ in splits):
             return compiled(X, y, splits)
         return Refitting(self.estimator, X, y, splits)
 
