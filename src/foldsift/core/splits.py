@@ -55,7 +55,7 @@ def holdout_split(y: NDArray, groups: ArrayLike | None, share: float, seed: int 
     # dealt out before any other: no side can then take the other's last one.
     is_held, is_free = np.zeros(len(counts), bool), np.ones(len(counts), bool)
     for wanted in ([0, 1], [0], [1]):
-        suitable = order[counts[:, wanted].all(axis=1)[order]]
+        suitable = order[counts[order][:, wanted].all(axis=1)]
         for held in (False, True):
             options = suitable[is_free[suitable]]
             if len(options) and not counts[~is_free & (is_held == held)][:, wanted].any():
