@@ -77,3 +77,13 @@ def test_tall_data_is_eliminated_alike_without_a_gram_matrix(step, monkeypatch):
     assert not hasattr(elimination, "gram")
     assert (tall.order.tolist(), tall.sizes, tall.errors) == (on_gram.order.tolist(), on_gram.sizes, on_gram.errors)
     assert tall.losses == pytest.approx(on_gram.losses, abs=1e-4)
+
+
+@pytest.mark.parametrize("step", [1, 0.2])
+def test_features_that_are_equal_once_scaled_are_ranked_by_column(step):
+    X, y = base(p=60, shift=1)
+    X[:, 30:] = 0
+    X[3, 30:45], X[8, 45:] = np.arange(1, 16) * 7, np.arange(15, 0, -1) / 3
+    order = Elimination(X, y, 1).chain(step).order
+    for copies in (order[(order >= 30) & (order < 45)], order[order >= 45]):
+        assert copies.tolist() == sorted(copies)

@@ -1,5 +1,8 @@
 """Estimators that tests name in a config."""
 
+import os
+import signal
+import sys
 import time
 from pathlib import Path
 
@@ -33,3 +36,13 @@ class Waits(NaiveBayes):
             Path("waiting").touch()
             time.sleep(120)
         return super().fit(X, y)
+
+
+class Exits(NaiveBayes):
+    def fit(self, X, y):
+        sys.exit(3)
+
+
+class IsKilled(NaiveBayes):
+    def fit(self, X, y):
+        os.kill(os.getpid(), signal.SIGKILL)

@@ -51,6 +51,18 @@ def test_a_failure_stops_only_what_needs_its_record(tmp_path):
     assert len(list(tmp_path.glob("results/base/evaluations/*/*/*.json"))) == 12 * 9 * 3
 
 
+@pytest.mark.parametrize(
+    ("learner", "said"),
+    [("IsKilled", "perhaps for lack of memory"), ("Exits", "SystemExit: 3")],
+    ids=["killed", "exits"],
+)
+def test_a_job_that_ends_its_process_ends_the_run_with_the_cause(tmp_path, learner, said):
+    write_study(tmp_path, **MANY | {"learners": ["lda", "bayes", f"tests.workflow.estimators.{learner}"]})
+    message = run(tmp_path, status=1, cores=2).stderr
+    assert said in message
+    assert "Exception" not in message
+
+
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_the_workers_end_with_the_run(tmp_path, how):
     write_study(tmp_path, **MANY | {"learners": ["lda", "bayes", "ridge", "tests.workflow.estimators.Waits"]})

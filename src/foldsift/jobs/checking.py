@@ -45,6 +45,6 @@ def check(config: Config, stamps: list[Stamp], root: Path, out: str) -> None:
 
 
 def _in_brief(name: str, data: Dataset) -> str:
-    classes = ", ".join(f"{(data.y == code).sum()} {label}" for code, label in enumerate(data.classes))
+    classes = ", ".join(f"{(data.y == code).sum():,} {label}" for code, label in enumerate(data.classes))
     shape = f"{len(data.y):,} samples ({classes}) x {len(data.features):,} features"
     return "\n    ".join([f"  {name}: {shape}; positive: {data.positive}", *data.notes])

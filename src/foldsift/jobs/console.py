@@ -25,6 +25,7 @@ from foldsift.jobs.guard import Guard, refuse
 from foldsift.jobs.logs import BAD_INPUT, FAILED, WARNING, first_paragraph, say
 from foldsift.jobs.progress import InnerLogs, Meter, Progress
 from foldsift.jobs.records import read_record
+from foldsift.jobs.workers import has_lost_a_worker
 
 MOST_LISTED = 20
 
@@ -126,6 +127,9 @@ class Console(logging.Filter):
 
     def fail(self) -> None:
         self._end_progress()
+        if has_lost_a_worker():
+            say("A worker was killed, perhaps for lack of memory. To resume, run again with fewer --cores.")
+            return
         dag = self.workflow.dag
         failed = [job for job in dag.needrun_jobs() if job.jobid in self.failed]
         causes = {log: found for log, found in self._said(failed).items() if found[1].startswith((BAD_INPUT, FAILED))}

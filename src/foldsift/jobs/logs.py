@@ -41,7 +41,7 @@ def job(function: Callable[..., None]) -> Callable[..., None]:
             function(*arguments, **named)
         except InputError as error:
             cause = [f"{BAD_INPUT}{error}"]
-        except Exception as error:
+        except (Exception, SystemExit) as error:  # an estimator's exit would leave the scheduler waiting
             cause = [f"{FAILED}{type(error).__name__}: {error}", traceback.format_exc()]
         warned, _this_thread.warnings = _this_thread.warnings, outer
         if paragraphs := cause + list(dict.fromkeys(warned)):

@@ -17,6 +17,7 @@ COUNTED = {  # by the folder of their records
     "difficulty": "evaluations",
     "permutations": "permutations",
 }
+ONE = {"batches": "batch"}
 DERIVED = {"methods", "learners", "rests on", "config"}  # keys of a stamp that only follow from other stamps
 NAMED = {"dataset", "validation", "selector", "learner", "rater"}  # the kinds of stamp that a user knows by name
 MOST_CHANGES = 6
@@ -24,7 +25,7 @@ MOST_CHANGES = 6
 
 def in_brief(config: Config, jobs: list[Any], root: Path, inner_logs: InnerLogs) -> str:
     """A batch decides for itself which of its records are out of date, so they count only if it has none."""
-    design, counts = config.design, Counter[str]()
+    design, counts, n_whole = config.design, Counter[str](), sum(job.name == "batch" for job in jobs)
     for job in jobs:
         records = list(inner_logs(job).values())
         if records and not is_new(records):
@@ -32,13 +33,13 @@ def in_brief(config: Config, jobs: list[Any], root: Path, inner_logs: InnerLogs)
         else:
             folders = (os.path.relpath(path, root).split("/")[1:-1] for path in records or job.output)
             counts.update(COUNTED[names[0]] for names in folders if names and names[0] in COUNTED)
-    work = " and ".join(
-        f"{counts[name]:,} {name}" for name in dict.fromkeys([*COUNTED.values(), "batches"]) if counts[name]
-    )
+    kinds = [kind for kind in dict.fromkeys([*COUNTED.values(), "batches"]) if counts[kind]]
+    work = " and ".join(f"{counts[kind]:,} {kind if counts[kind] > 1 else ONE.get(kind, kind[:-1])}" for kind in kinds)
+    whole = f", {n_whole:,} of them batches of many records" if n_whole > 1 else ""
     return (
         f"Study: {len(config['datasets'])} dataset(s) x {len(design.folds)} folds x "
         f"{len(design.selectors)} selector(s) x {len(design.learners)} learner(s).\n"
-        f"Still to do: {work or 'no selection or evaluation'}. This run has {len(jobs):,} jobs."
+        f"Still to do: {work or 'no selection or evaluation'}. This run has {len(jobs):,} jobs{whole}."
     )
 
 

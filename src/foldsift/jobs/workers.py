@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from importlib import import_module
 from typing import Any
 
@@ -52,3 +52,12 @@ def in_worker(function: Callable[..., Any], *arguments: Any, **named: Any) -> An
 def in_workers(function: Callable[..., Any], items: Iterable[Any]) -> Iterator[Any]:
     """Like `map`, for the last job, which has the cores to itself."""
     return _pool.map(function, items) if _pool else map(function, items)
+
+
+def has_lost_a_worker() -> bool:
+    """All later jobs then fail too, for no reason of their own."""
+    try:
+        in_worker(int)
+    except BrokenExecutor:
+        return True
+    return False

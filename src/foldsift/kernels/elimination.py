@@ -28,24 +28,39 @@ def standardise_rows(features: NDArray, n_train: int) -> None:
             row[i] *= scale
 
 
-@kernel
-def weight_sizes(features: NDArray, which: NDArray, dual: NDArray, out: NDArray) -> None:
-    """|w| of features[which]. Unlike BLAS, this gives copies of a feature exactly the same weight."""
-    for i in range(len(which)):
-        out[i] = abs(dot(flat(features) + which[i] * features.shape[1], flat(dual), len(dual)))
+@inline
+def grain_of(a: NDArray) -> float:
+    """Weights are rounded to this. Features that are equal once scaled then tie, whatever the solver's rounding."""
+    total = 1e-200
+    for value in a:
+        total += abs(value)
+    return 1e-13 * total
 
 
 @inline
-def weakest_of(features: NDArray, left: NDArray, size: int, bounds: View, travel: float, dual: Dual) -> int:
+def weight_size(features: NDArray, feature: int, a: NDArray, grain: float) -> float:
+    return np.rint(abs(dot(flat(features) + feature * features.shape[1], flat(a), len(a))) / grain) * grain
+
+
+@kernel
+def weight_sizes(features: NDArray, which: NDArray, a: NDArray, out: NDArray) -> None:
+    """|w| of features[which]."""
+    grain = grain_of(a)
+    for i in range(len(which)):
+        out[i] = weight_size(features, which[i], a, grain)
+
+
+@inline
+def weakest_of(features: NDArray, left: NDArray, size: int, bounds: View, travel: float, a: NDArray) -> int:
     """A weight can have shrunk by at most the travel since it was computed, so few need computing again.
 
     `bounds` keeps each weight plus the travel up to then. Among equals the last column is the weakest.
     """
-    weakest, least = 0, np.inf
+    weakest, least, grain = 0, np.inf, grain_of(a)
     for i in range(size):
-        if bounds[i] <= least + travel:
-            weight = abs(dot(flat(features) + left[i] * features.shape[1], flat(dual.a), len(dual.a)))
-            bounds[i] = weight + travel
+        if bounds[i] <= least + travel + grain:
+            weight = weight_size(features, left[i], a, grain)
+            bounds[i] = weight + travel - grain
             if weight < least or (weight == least and left[i] > left[weakest]):
                 weakest, least = i, weight
     return weakest
@@ -82,7 +97,7 @@ def drop_singly(
             change[i] -= dual.a[i]
         travel += 1.001 * math.sqrt(n * dot(flat(change), flat(change), n)) + 1e-13
         last = len(left) - step - 1
-        weakest = weakest_of(features, left, last + 1, flat(bounds), travel, dual)
+        weakest = weakest_of(features, left, last + 1, flat(bounds), travel, dual.a)
         left[weakest], left[last], bounds[weakest] = left[last], left[weakest], bounds[last]
         subtract_feature(gram, flat(features) + left[last] * n_rows)
     return len(decisions)
