@@ -31,7 +31,7 @@ from foldsift.kernels.logistic import RIDGE
 from foldsift.kernels.panels import multiply
 from foldsift.kernels.special import rough_exp
 
-TOLERANCE = 0.12  # on the gradient, times the root of the number of columns
+TOLERANCES = (0.12, 0.005)  # on the gradient, times the root of the number of columns; the second if no bound holds
 SHARES_KEPT = (0.7, 0.25, 0.06)  # of the curvature, which a bound tries to prove in turn
 ROUNDING = 1e-5  # in the gradient, over the root of the number of rows: some thirty times the usual
 
@@ -184,14 +184,15 @@ def approach(values: View, base: Whitened, guess: Guess) -> Lanes:
     rounding = (explained / rest + 1.0) * (ROUNDING * len(base.weights) ** 0.5)
     # More turns pay as the alternative, a Hessian for each candidate, gets dearer.
     last = 3 + base.columns.shape[1] // 2
-    for turn in range(last + 1):
-        gradient = sqrt(find_gradient(base, guess))
-        if turn == last or not lane_bits(gradient * base.columns.shape[1] ** 0.5 > TOLERANCE):
-            ridge = stretch * fma(stretch, travel + 1.0, base.beta_length) * (2 * RIDGE)
-            distance = distance_left(gradient + ridge + rounding, base, guess)
-            if turn == last or not lane_bits(gradient > rounding) & ~lane_bits(distance == distance):
-                break
-        travel += next_step(turn == 0, base, guess)
+    turn, gradient = 0, sqrt(find_gradient(base, guess))
+    for tolerance in TOLERANCES:
+        while turn < last and lane_bits(gradient * base.columns.shape[1] ** 0.5 > tolerance):
+            travel += next_step(turn == 0, base, guess)
+            turn, gradient = turn + 1, sqrt(find_gradient(base, guess))
+        ridge = stretch * fma(stretch, travel + 1.0, base.beta_length) * (2 * RIDGE)
+        distance = distance_left(gradient + ridge + rounding, base, guess)
+        if turn == last or not lane_bits(gradient > 10 * rounding) & ~lane_bits(distance == distance):
+            break
     return distance
 
 
