@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foldsift.kernels.blocks import vectors
-from foldsift.kernels.jit import helper, inline, kernel
+from foldsift.kernels.jit import inline, kernel
 from foldsift.kernels.lanes import (
     Lanes,
     View,
@@ -94,7 +94,7 @@ def inner(a: View, b: View, count: int) -> Lanes:
     return fma(a[count - 1], b[count - 1], even + odd) if count % 2 else even + odd
 
 
-@helper
+@inline
 def first_step(values: View, base: Whitened, guess: Guess) -> tuple[Lanes, Lanes, Lanes]:
     """Make the candidate one more such coordinate, and take Newton's step, which moves it alone.
 
@@ -117,7 +117,7 @@ def first_step(values: View, base: Whitened, guess: Guess) -> tuple[Lanes, Lanes
     return fabs(pull * scale), sqrt(inner(shares, shares, base.columns.shape[1])), sqrt(squares)
 
 
-@helper
+@inline
 def find_gradient(base: Whitened, guess: Guess) -> Lanes:
     """Minus the gradient, and the weights. Returns the gradient's squared length."""
     width, misses, gradient = len(guess.gradient) - 1, lanes(guess.misses), lanes(guess.gradient)
@@ -133,7 +133,7 @@ def find_gradient(base: Whitened, guess: Guess) -> Lanes:
     return inner(gradient, gradient, width + 1)
 
 
-@helper
+@inline
 def next_step(is_first: bool, base: Whitened, guess: Guess) -> Lanes:
     """Along the Polak-Ribiere direction, as far as its curvature suggests. Returns the step's length."""
     n, size, moves, weighted = len(base.weights), len(guess.gradient), lanes(guess.moves), lanes(guess.misses)
@@ -155,7 +155,7 @@ def next_step(is_first: bool, base: Whitened, guess: Guess) -> Lanes:
     return fabs(length) * sqrt(inner(direction, direction, size))
 
 
-@helper
+@inline
 def distance_left(gradient: Lanes, base: Whitened, guess: Guess) -> Lanes:
     """How far the optimum can be, or NaN if that cannot be shown.
 
@@ -175,7 +175,7 @@ def distance_left(gradient: Lanes, base: Whitened, guess: Guess) -> Lanes:
     return distance
 
 
-@helper
+@inline
 def approach(values: View, base: Whitened, guess: Guess) -> Lanes:
     """Fit a block's candidates. Returns how far the optimum can still be, or NaN."""
     travel, explained, rest = first_step(values, base, guess)
@@ -183,7 +183,7 @@ def approach(values: View, base: Whitened, guess: Guess) -> Lanes:
     stretch = fma(explained, base.stretch, base.stretch) / rest + base.stretch
     rounding = (explained / rest + 1.0) * (ROUNDING * len(base.weights) ** 0.5)
     # More turns pay as the alternative, a Hessian for each candidate, gets dearer.
-    last = 3 + base.columns.shape[1] // 2
+    last = 2 + base.columns.shape[1] // 2
     turn, gradient = 0, sqrt(find_gradient(base, guess))
     for tolerance in TOLERANCES:
         while turn < last and lane_bits(gradient * base.columns.shape[1] ** 0.5 > tolerance):
