@@ -25,7 +25,7 @@ from foldsift.kernels.lanes import (
     to_float32,
     to_float64,
     where,
-)  # fmt: skip
+)
 from foldsift.kernels.ranking import Board, raise_errors
 from foldsift.kernels.special import log
 

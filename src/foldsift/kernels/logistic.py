@@ -25,7 +25,7 @@ from foldsift.kernels.lanes import (
     splat,
     sqrt,
     where,
-)  # fmt: skip
+)
 from foldsift.kernels.linalg import inverse_form, solve
 from foldsift.kernels.panels import Sparse, accumulate, multiply_sparse
 from foldsift.kernels.special import exp_minus, log

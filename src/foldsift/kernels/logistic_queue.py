@@ -17,7 +17,7 @@ from foldsift.kernels.logistic import (
     optimise,
     score_held_out,
     settle_at_beta,
-)  # fmt: skip
+)
 
 
 class Queue(NamedTuple):

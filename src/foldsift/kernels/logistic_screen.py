@@ -26,14 +26,14 @@ from foldsift.kernels.lanes import (
     to_float32,
     to_float64,
     where,
-)  # fmt: skip
+)
 from foldsift.kernels.logistic import RIDGE
 from foldsift.kernels.panels import multiply
 from foldsift.kernels.special import rough_exp
 
 TOLERANCES = (0.12, 0.005)  # on the gradient, times the root of the number of columns; the second if no bound holds
 SHARES_KEPT = (0.7, 0.25, 0.06)  # of the curvature, which a bound tries to prove in turn
-ROUNDING = 1e-5  # in the gradient, over the root of the number of rows: some thirty times the usual
+ROUNDING = 1e-5  # in the gradient, over the root of the number of rows
 
 
 class Whitened(NamedTuple):
@@ -140,10 +140,8 @@ def next_step(is_first: bool, base: Whitened, guess: Guess) -> Lanes:
     gradient, old, direction = lanes(guess.gradient), lanes(guess.old_gradient), lanes(guess.direction)
     gain = (inner(gradient, gradient, size) - inner(gradient, old, size)) / (inner(old, old, size) + 1e-20)
     for j in range(size):
-        direction[j], old[j] = (
-            gradient[j] if is_first else fma(maximum(gain, 0.0), direction[j], gradient[j]),
-            gradient[j],
-        )
+        direction[j] = gradient[j] if is_first else fma(maximum(gain, 0.0), direction[j], gradient[j])
+        old[j] = gradient[j]
     multiply(direction, base.columns, moves)
     for i in range(len(base.margins)):
         moves[i] = fma(direction[size - 1], lanes(guess.x)[i], moves[i])

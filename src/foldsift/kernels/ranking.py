@@ -29,7 +29,7 @@ from foldsift.kernels.lanes import (
     to_float32,
     to_int32,
     where,
-)  # fmt: skip
+)
 
 BINS_A_SLOT, MOST_BINS = 4, 4096
 SOFTNESS = 2.0  # in log-odds

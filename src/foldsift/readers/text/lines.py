@@ -4,6 +4,8 @@ import re
 from importlib import import_module
 from pathlib import Path
 
+from bs4 import UnicodeDammit
+
 from foldsift.core.errors import InputError
 from foldsift.readers import limits
 from foldsift.readers.kinds import COMPRESSIONS
@@ -18,7 +20,7 @@ class Lines(list[Line]):
 
 
 def read_lines(path: Path) -> Lines:
-    text = _decoded(_content(path))
+    text = UnicodeDammit(_content(path), user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\0" in text:
         raise InputError("it is not text, and its name tells no other format. Save the table as CSV or as .xlsx.")
     # A carriage return ends lines only where nothing else does. Elsewhere it may be inside a cell.
@@ -33,14 +35,6 @@ def read_lines(path: Path) -> Lines:
             lines.append((number, line.rstrip("\r\n")))
     lines.ends_mid_line = not text.endswith(("\n", "\r"))
     return lines
-
-
-def _decoded(content: bytes) -> str:
-    if content.isascii():
-        return content.decode()
-    from bs4 import UnicodeDammit  # slower to import than most files are to read
-
-    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def _content(path: Path) -> bytes:
