@@ -63,7 +63,7 @@ def interfaces(bench: Bench) -> None:
         "Demo, warm, one core": f"rm -r results && {demo} --cores 1",
         "`foldsift --help`": "foldsift --help",
         "`foldsift run -n`": f"{run} -n",
-        "`foldsift run`, cold": f"{run} --cores 2",
+        "`foldsift run`, first after the demo": f"{run} --cores 2",
         "`foldsift run`, warm": f"rm -r mine && {run} --cores 2",
         "The same study by `run_study`": f'python -c "{in_python}"',
         "Two permutations more": f"{run} --cores 2 --permutations 2",
